@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "dagwright/formats/settings.hpp"
+#include "dagwright/policy.hpp"
+
+namespace dagwright {
+
+/// A scheduler with a value for each of its options.
+struct Policy {
+  std::string description;
+  SchedulerType scheduler;
+  OptionValues options;
+
+  SchedulerFactory factory() const { return scheduler.configure(options); }
+};
+
+/// Throws `InputError`, also for an option that the scheduler lacks.
+Policy load_policy(const std::string& name_or_path, const formats::Overrides& overrides = {});
+std::vector<formats::SettingView> describe(const Policy& policy);
+std::span<const formats::ShippedFile> shipped_policies();
+
+struct DeviceListing {
+  std::string name;  ///< As `open` takes it.
+  bool available = false;
+  std::string description;  ///< Or why it is not available.
+};
+
+std::vector<DeviceListing> list_devices();
+
+}  // namespace dagwright

@@ -1,0 +1,93 @@
+#include "devices.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "dagwright/catalog.hpp"
+
+namespace dagwright {
+namespace {
+
+std::vector<std::string> device_kinds() { return {"sim", "host", "null", "cuda", "opencl", "hip"}; }
+
+/// Plug-ins are found as any shared library is. They stay loaded, since vendors' drivers do not unload
+/// safely.
+hw::Adapter load_plugin(const std::string& kind, std::string_view needs) {
+  void* const library = dlopen(fmt::format("libdagwright-{}.so", kind).c_str(), RTLD_NOW | RTLD_LOCAL);
+  void* const entry = library != nullptr ? dlsym(library, "dagwright_adapter") : nullptr;
+  if (entry == nullptr) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps this per thread.
+    throw DeviceError(fmt::format("{} is not available ({}); install {}", kind, dlerror(), needs));
+  }
+  return *reinterpret_cast<decltype(&dagwright_adapter)>(entry)();
+}
+
+hw::Adapter adapter_for(const std::string& kind) {
+  if (kind == "host") return hw::host_adapter();
+  if (kind == "null") return hw::null_adapter();
+  if (kind == "cuda") {
+    return load_plugin(
+        kind,
+        "NVIDIA's driver (Debian: nvidia-driver) and the CUDA toolkit, 12.4 or later, then build again");
+  }
+  if (kind == "opencl") {
+    return load_plugin(
+        kind,
+        "the OpenCL loader and a driver (Debian: ocl-icd-opencl-dev, pocl-opencl-icd), then build again");
+  }
+  throw DeviceError(
+      "this release has no HIP adapter; on an AMD GPU, install ROCm's OpenCL driver and use opencl");
+}
+
+}  // namespace
+
+DeviceChoice DeviceChoice::parse(const std::string& text) {
+  const std::size_t colon = text.find(':');
+  DeviceChoice choice{text.substr(0, colon)};
+  const std::vector<std::string> kinds = device_kinds();
+  if (std::find(kinds.begin(), kinds.end(), choice.kind) == kinds.end()) {
+    throw InputError(formats::unknown("device", choice.kind, kinds));
+  }
+  if (colon != std::string::npos) {
+    const char* const last = text.data() + text.size();
+    const auto [end, status] = std::from_chars(text.data() + colon + 1, last, choice.number);
+    if (status != std::errc() || end != last) {
+      throw InputError(fmt::format("device {} needs a number after the colon, as in {}:0",
+                                   formats::quoted(text), choice.kind));
+    }
+  }
+  if (choice.simulated() && choice.number != 0)
+    throw DeviceError("there is no device " + text + "; there is only sim:0");
+  return choice;
+}
+
+std::unique_ptr<Driver> open_driver(const std::string& kind, Platform& platform,
+                                    const hw::DriverRequest& request) {
+  const hw::Adapter adapter = adapter_for(kind);
+  if (const std::size_t count = adapter.list_devices().size(); request.first_device >= count) {
+    throw DeviceError(fmt::format("there is no device {}:{}; {} found, which `dagwright list devices` shows",
+                                  kind, request.first_device, count));
+  }
+  return adapter.open(platform, request);
+}
+
+std::vector<DeviceListing> list_devices() {
+  std::vector<DeviceListing> listings{{"sim", true, "The simulator"}};
+  for (const std::string& kind : device_kinds()) {
+    if (kind == "sim") continue;
+    try {
+      const std::vector<std::string> names = adapter_for(kind).list_devices();
+      for (std::size_t number = 0; number < names.size(); ++number) {
+        listings.push_back({number == 0 ? kind : fmt::format("{}:{}", kind, number), true, names[number]});
+      }
+    } catch (const DeviceError& error) {
+      listings.push_back({kind, false, error.what()});
+    }
+  }
+  return listings;
+}
+
+}  // namespace dagwright

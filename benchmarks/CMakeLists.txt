@@ -1,0 +1,5 @@
+find_package(CUDAToolkit 12.4 QUIET)
+if(TARGET dagwright-cuda)
+  add_executable(cuda_launch_benchmark cuda_launch.cpp)
+  target_link_libraries(cuda_launch_benchmark PRIVATE dagwright::dagwright dagwright::scenarios CUDA::cuda_driver fmt::fmt)
+endif()

@@ -1,0 +1,12 @@
+find_package(ZLIB REQUIRED)
+pkg_check_modules(libyaml REQUIRED IMPORTED_TARGET yaml-0.1)
+
+dagwright_library(formats
+  src/expression.cpp
+  src/expression_parser.cpp
+  src/files.cpp
+  src/place.cpp
+  src/settings.cpp
+  src/yaml_document.cpp
+  src/yaml_node.cpp)
+target_link_libraries(dagwright_formats PRIVATE dagwright::runtime fmt::fmt PkgConfig::libyaml ZLIB::ZLIB)

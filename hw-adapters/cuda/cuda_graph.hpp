@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <memory>
+#include <vector>
+
+#include "dagwright/seams/driver.hpp"
+#include "dagwright/small_vector.hpp"
+
+namespace dagwright::hw::cuda {
+
+/// A launch in the driver's terms. It points into the launch, which must outlive it.
+class KernelParameters {
+ public:
+  explicit KernelParameters(const Launch& launch);
+  KernelParameters(const KernelParameters&) = delete;
+  KernelParameters& operator=(const KernelParameters&) = delete;
+
+  const CUDA_KERNEL_NODE_PARAMS& get() const { return parameters_; }
+
+ private:
+  SmallVector<void*, 16> addresses_;
+  CUDA_KERNEL_NODE_PARAMS parameters_{};
+};
+
+/// An instantiated graph whose nodes are rewritten before each launch. The driver documents that a rewrite
+/// affects only later launches. The graph's context must be current in every call.
+class ReusableGraph {
+ public:
+  explicit ReusableGraph(const Batch& batch);
+
+  /// The nodes take the stream's priority.
+  void launch(CUstream stream, const Batch& batch);
+
+ private:
+  // The original graph stays, because its nodes name those of the instantiated one.
+  std::unique_ptr<CUgraph_st, decltype(&cuGraphDestroy)> graph_{nullptr, cuGraphDestroy};
+  std::unique_ptr<CUgraphExec_st, decltype(&cuGraphExecDestroy)> instance_{nullptr, cuGraphExecDestroy};
+  std::vector<CUgraphNode> nodes_;
+};
+
+}  // namespace dagwright::hw::cuda

@@ -1,0 +1,3 @@
+dagwright_library(models src/cost_model.cpp src/model_keys.cpp)
+dagwright_ship(dagwright_models dagwright::shipped_models dagwright/models/cost_model.hpp profiles/*.yaml)
+target_link_libraries(dagwright_models PUBLIC dagwright::runtime dagwright::formats PRIVATE fmt::fmt)

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "dagwright/command.hpp"
+#include "dagwright/ids.hpp"
+
+namespace dagwright {
+
+class RuntimeCore;
+
+/// Holds a range of a buffer on the host. Conflicting commands wait until it is released or destroyed.
+class HostAccessor {
+ public:
+  HostAccessor(HostAccessor&& other) noexcept;
+  HostAccessor& operator=(HostAccessor&& other) noexcept;
+  ~HostAccessor() { release(); }
+
+  template <class T = std::byte>
+  T* data() const {
+    return static_cast<T*>(data_);
+  }
+  void release() noexcept;
+
+  auto fields() const { return std::tie(event_); }
+
+ private:
+  friend class SubBuffer;
+  HostAccessor(RuntimeCore& core, Event event, void* data) : core_(&core), event_(event), data_(data) {}
+
+  RuntimeCore* core_;
+  Event event_;
+  void* data_;
+};
+
+/// A range of a buffer: a plain handle, valid while the `Buffer` lives. Disjoint ranges never conflict.
+class SubBuffer {
+ public:
+  std::size_t size() const { return range_.size(); }
+  SubBuffer sub_buffer(std::size_t offset, std::size_t size) const;
+  Access access(AccessMode mode) const { return {storage_, id_, mode, range_}; }
+
+  /// Blocks until earlier conflicting commands are complete and the data is on the host.
+  HostAccessor acquire(AccessMode mode = AccessMode::read_write, const Identity& identity = {},
+                       Origin origin = Origin::here()) const;
+
+ protected:
+  SubBuffer(BufferStorage* storage, BufferId id, ByteRange range)
+      : storage_(storage), id_(id), range_(range) {}
+
+ private:
+  BufferStorage* storage_;
+  BufferId id_;
+  ByteRange range_;
+};
+
+inline Access read(const SubBuffer& buffer) { return buffer.access(AccessMode::read); }
+inline Access write(const SubBuffer& buffer) { return buffer.access(AccessMode::write); }
+inline Access read_write(const SubBuffer& buffer) { return buffer.access(AccessMode::read_write); }
+
+/// Tracked storage: the runtime orders conflicting accesses and moves the data. It must not outlive its
+/// runtime.
+class Buffer : public SubBuffer {
+ public:
+  Buffer(Buffer&& other) noexcept;
+  Buffer& operator=(Buffer&& other) noexcept;
+  /// Calls `destroy`. A device failure is left for the next wait to throw.
+  ~Buffer();
+
+  /// Allocates now rather than at the first use.
+  void reserve_on(DeviceId device) const;
+  void reserve_on_host() const;
+
+  /// Blocks for the buffer's users, writes back to the host data if it was given any, and frees the storage.
+  /// A later use throws `InputError`.
+  void destroy(Origin origin = Origin::here());
+
+ private:
+  friend class Runtime;
+  explicit Buffer(std::unique_ptr<BufferStorage> storage);
+  void destroy_quietly(Origin origin = {}) noexcept;
+
+  std::unique_ptr<BufferStorage> owned_;
+};
+
+}  // namespace dagwright

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "dagwright/arguments.hpp"
+#include "dagwright/ids.hpp"
+
+namespace dagwright {
+
+struct Extent {
+  std::uint32_t x = 1;
+  std::uint32_t y = 1;
+  std::uint32_t z = 1;
+};
+
+/// A grid of blocks, each of `block` threads.
+struct LaunchShape {
+  Extent grid;
+  Extent block;
+  std::uint32_t shared_bytes = 0;
+};
+
+/// What a launch takes on a device that does not really run it: the simulator, and `host`, which stays busy
+/// for the time. It travels through the runtime unread.
+struct LaunchCost {
+  Nanoseconds time_ns = 0;
+  double share = 0;  ///< Of the device's resident threads; 0 is one block.
+};
+
+/// Stands in for the whole grid on `host` and in the simulator: it is called once a launch.
+using HostKernel = std::function<void(const LaunchShape&, const Arguments&)>;
+
+/// A name with any of several forms. Each driver takes the form that it can run.
+struct KernelDefinition {
+  std::string name;  ///< The entry point in the source or binary.
+  std::string cuda_source;
+  std::string opencl_source;
+  std::string binary;      ///< A cubin, fatbin or PTX; or an OpenCL program binary.
+  void* native = nullptr;  ///< A `CUfunction` or `cl_kernel`, which stays the caller's.
+  HostKernel host;
+  Nanoseconds compile_ns = -1;  ///< For the simulator; negative leaves it to the model.
+};
+
+class KernelRecord;
+
+/// A plain handle, valid while its runtime lives.
+class Kernel {
+ public:
+  Kernel() = default;
+
+  /// Compiles now rather than at the first launch. Throws `DeviceError` with the compiler's log.
+  void build(DeviceId device) const;
+
+ private:
+  friend class Runtime;
+  friend class Queue;
+  explicit Kernel(KernelRecord* record) : record_(record) {}
+
+  KernelRecord* record_ = nullptr;
+};
+
+}  // namespace dagwright

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <variant>
+
+#include "dagwright/arguments.hpp"
+#include "dagwright/kernel.hpp"
+
+namespace dagwright {
+
+/// A driver's handle for a compiled kernel.
+enum class Function : std::uintptr_t {};
+
+struct Barrier {};
+
+struct Launch {
+  Function function{};
+  LaunchShape shape;
+  LaunchCost cost;
+  Arguments arguments;
+};
+
+struct Copy {
+  void* to = nullptr;
+  const void* from = nullptr;
+  std::size_t bytes = 0;
+  bool pageable = false;  ///< One end is pageable host memory, so the driver may block its caller.
+};
+
+struct Fill {
+  void* to = nullptr;
+  std::size_t bytes = 0;
+  std::uint32_t pattern = 0;
+  std::uint32_t pattern_bytes = 1;  ///< 1, 2 or 4.
+};
+
+using HostFunction = std::function<void(const Arguments&)>;
+
+struct HostTask {
+  HostFunction body;
+  Arguments arguments;
+};
+
+/// The time for which a host accessor is held.
+struct HostAccess {};
+
+/// What a command does, with every buffer already turned into an address.
+using Operation = std::variant<Barrier, Launch, Copy, Fill, HostTask, HostAccess>;
+
+inline bool runs_on_host(const Operation& operation) {
+  return std::holds_alternative<HostTask>(operation) || std::holds_alternative<HostAccess>(operation);
+}
+
+}  // namespace dagwright

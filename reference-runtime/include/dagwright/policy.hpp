@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dagwright/runtime.hpp"
+
+namespace dagwright {
+
+/// One option of a scheduler. Its value is one of `words` or, if `max_number` is not 0, a number from 1 to
+/// it.
+struct OptionSpec {
+  std::string name;
+  std::string default_value;
+  std::vector<std::string> words;
+  std::uint32_t max_number = 0;
+  std::string meaning;
+
+  bool accepts(std::string_view value) const;
+  std::string legal_values() const;
+};
+
+/// Holds a legal value for every option of its scheduler.
+using OptionValues = std::map<std::string, std::string, std::less<>>;
+
+struct SchedulerType {
+  std::string name;
+  std::vector<OptionSpec> options;
+  std::function<SchedulerFactory(const OptionValues&)> configure;
+};
+
+SchedulerType native_scheduler();
+
+}  // namespace dagwright

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <span>
+
+namespace dagwright {
+
+/// What a placement may know of one candidate lane.
+struct LaneView {
+  bool idle = false;                ///< All its work is known to be complete.
+  bool ends_in_dependency = false;  ///< Its last command is one that the new command must follow.
+  std::uint64_t last_used = 0;      ///< Grows with each placement; only its order means anything.
+};
+
+/// Picks the lane for a command of an out-of-order queue, as an index into `lanes`. It runs under the graph
+/// lock, and must be a pure function of its argument: the search cannot see any state of its own.
+using Placement = std::function<std::size_t(std::span<const LaneView> lanes)>;
+
+/// Continues a dependency's lane, else takes an idle one, else the one that was used longest ago.
+std::size_t place_by_affinity(std::span<const LaneView> lanes);
+std::size_t place_round_robin(std::span<const LaneView> lanes);
+
+}  // namespace dagwright

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+
+#include "dagwright/scheduling/buffer_storage.hpp"
+#include "dagwright/scheduling/range_map.hpp"
+#include "dagwright/small_vector.hpp"
+
+namespace dagwright {
+
+/// A copy between the host and one context.
+struct Move {
+  ByteRange range;
+  Location from;
+  Location to;
+};
+
+using Moves = SmallVector<Move, 2>;
+
+/// Which replicas of a buffer will be current once every command submitted so far has run.
+class Residency {
+ public:
+  explicit Residency(const BufferStorage& storage);
+
+  /// The moves, in order, that make `range` current at `location`. From now on it counts as current there.
+  Moves bring(ByteRange range, Location location);
+  void overwrite(ByteRange range, Location location);
+
+  auto fields() const { return std::tie(current_); }
+
+ private:
+  RangeMap<std::uint64_t> current_;  ///< A bit for each location.
+};
+
+}  // namespace dagwright

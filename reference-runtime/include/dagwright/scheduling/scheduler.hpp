@@ -1,0 +1,56 @@
+#pragma once
+
+#include "dagwright/command.hpp"
+#include "dagwright/queue.hpp"
+#include "dagwright/runtime.hpp"
+#include "dagwright/scheduling/buffer_storage.hpp"
+#include "dagwright/scheduling/error_log.hpp"
+
+namespace dagwright {
+
+/// What the runtime lends its scheduler. Both outlive it.
+struct Services {
+  const World& world;
+  ErrorLog& errors;
+};
+
+/// Decides when each command goes to the driver or to a host thread. It owns its graph, locks and threads,
+/// all made from the `Platform`. Any thread may call it.
+///
+/// A driver failure after submission goes to the `ErrorLog`, and the command then counts as complete, so
+/// that every waiter wakes.
+class Scheduler {
+ public:
+  /// Waits for all commands, then stops its threads.
+  virtual ~Scheduler() = default;
+
+  virtual QueueId add_queue(const QueueOptions& options) = 0;
+  virtual BufferId add_buffer(const BufferStorage& storage) = 0;
+  /// Blocks for the buffer's users. Afterwards the scheduler keeps no reference to its storage.
+  virtual void remove_buffer(BufferId buffer) = 0;
+
+  /// Takes the command's operation, and calls `announce` at the point that fixes its order. Every buffer is
+  /// already allocated where the command runs and, if a move may be needed, on the host. Throws `InputError`
+  /// if a buffer has been removed.
+  virtual Completion submit(Command& command) = 0;
+
+  /// Blocks until a submitted `HostAccess` may begin. It lasts until `release`.
+  virtual void await_access(Completion access) = 0;
+  virtual void release(Completion access) = 0;
+
+  virtual void wait(Completion completion) = 0;
+  virtual void wait(QueueId queue) = 0;
+  virtual bool is_complete(Completion completion) = 0;
+  virtual void flush(QueueId queue) = 0;
+
+  /// Calls `publish` on each of its meters.
+  virtual void publish_work() = 0;
+};
+
+/// Tells the observer of a submission, and charges the work that the runtime did to prepare it.
+void announce(const World& world, const Command& command, Meter& meter);
+
+/// Runs a host task on this thread, tells the observer, and logs what it throws.
+void run_host_task(const Services& services, CommandId command, QueueId queue, const HostTask& task);
+
+}  // namespace dagwright

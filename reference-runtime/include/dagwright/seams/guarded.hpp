@@ -1,0 +1,153 @@
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+#include <utility>
+
+#include "dagwright/seams/interleaver.hpp"
+#include "dagwright/seams/platform.hpp"
+
+namespace dagwright {
+
+/// Makes an object known to the interleaver, if there is one, for as long as it lives.
+class Attachment {
+ public:
+  Attachment(Platform& platform, SharedContents contents) : interleaver(platform.interleaver()) {
+    if (interleaver != nullptr) id = interleaver->attach(contents);
+  }
+  Attachment(const Attachment&) = delete;
+  Attachment& operator=(const Attachment&) = delete;
+  ~Attachment() {
+    if (interleaver != nullptr) interleaver->detach(id);
+  }
+
+  Interleaver* const interleaver;
+  SharedId id{};
+};
+
+/// The lock inside `Guarded`. On hardware it spins briefly before it sleeps.
+class Mutex {
+ public:
+  Mutex(Platform& platform, SharedContents contents) : attachment_(platform, contents) {}
+
+  void lock(bool look = true) {
+    if (attachment_.interleaver != nullptr) {
+      attachment_.interleaver->lock(attachment_.id, look);
+    } else if (!native_.try_lock()) {
+      lock_contended();
+    }
+  }
+
+  void unlock() {
+    if (attachment_.interleaver != nullptr) {
+      attachment_.interleaver->unlock(attachment_.id);
+    } else {
+      native_.unlock();
+    }
+  }
+
+ private:
+  friend class Condition;
+  void lock_contended();
+
+  Attachment attachment_;
+  std::mutex native_;
+};
+
+/// Only predicate waits exist, through `Guarded`. Change the guarded data first, then notify.
+class Condition {
+ public:
+  /// How long a waiter on hardware spins before it sleeps: about what waking a sleeper costs.
+  static constexpr Nanoseconds spin_ns = 50'000;
+
+  explicit Condition(Platform& platform) : attachment_(platform, {}) {}
+
+  void notify_one() { notify(false); }
+  void notify_all() { notify(true); }
+
+  template <class Predicate>
+  void wait(Mutex& held, const Predicate& ready) {
+    if (attachment_.interleaver != nullptr) {
+      attachment_.interleaver->wait(attachment_.id, held.attachment_.id, std::cref(ready));
+      return;
+    }
+    while (!ready()) {
+      if (!spin_for_notification(held) && !ready()) sleep(held);
+    }
+  }
+
+ private:
+  void notify(bool all);
+  bool spin_for_notification(Mutex& held);
+  void sleep(Mutex& held);
+
+  Attachment attachment_;
+  std::atomic<std::uint32_t> notifications_{0};
+  std::condition_variable native_;
+};
+
+/// Access to guarded data, for as long as the lock is held.
+template <class T>
+class Locked {
+ public:
+  Locked(Mutex& held, T& value) : mutex_(held), value_(value) {}
+  Locked(const Locked&) = delete;
+  Locked& operator=(const Locked&) = delete;
+  ~Locked() {
+    if (held_) mutex_.unlock();
+  }
+
+  T* operator->() const { return &value_; }
+  T& operator*() const { return value_; }
+
+  void unlock() {
+    held_ = false;
+    mutex_.unlock();
+  }
+
+  void relock() {
+    mutex_.lock();
+    held_ = true;
+  }
+
+  /// `ready` reads the data and changes nothing.
+  template <class Predicate>
+  void wait(Condition& condition, const Predicate& ready) {
+    condition.wait(mutex_, [&] { return ready(std::as_const(value_)); });
+  }
+
+ private:
+  Mutex& mutex_;
+  T& value_;
+  bool held_ = true;
+};
+
+/// Data that is reachable only under its mutex. `StateWriter` must be able to write a `T`.
+template <class T>
+class Guarded {
+ public:
+  template <class... Args>
+  explicit Guarded(Platform& platform, Args&&... args)
+      : value_(std::forward<Args>(args)...), mutex_(platform, SharedContents::of(value_)) {}
+
+  Locked<T> lock() {
+    mutex_.lock();
+    return {mutex_, value_};
+  }
+
+  /// Prefer this to `lock` and `wait`: the search then need not remember what the waiter saw too early.
+  template <class Predicate>
+  Locked<T> lock_when(Condition& condition, const Predicate& ready) {
+    mutex_.lock(false);
+    condition.wait(mutex_, [&] { return ready(std::as_const(value_)); });
+    return {mutex_, value_};
+  }
+
+ private:
+  T value_;
+  Mutex mutex_;
+};
+
+}  // namespace dagwright

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+#include "dagwright/counters.hpp"
+#include "dagwright/seams/state_writer.hpp"
+
+namespace dagwright {
+
+enum class SharedId : std::uint32_t {};
+
+/// Lets the search read a shared object. A condition has no contents.
+struct SharedContents {
+  const void* value = nullptr;
+  void (*write_state)(const void* value, StateWriter& writer) = nullptr;
+
+  template <class T>
+  static SharedContents of(const T& value) {
+    return {&value, [](const void* erased, StateWriter& writer) { writer(*static_cast<const T*>(erased)); }};
+  }
+};
+
+/// What the synchronisation primitives call when threads are fibers. On hardware there is none.
+class Interleaver {
+ public:
+  virtual ~Interleaver() = default;
+
+  virtual SharedId attach(SharedContents contents) = 0;
+  virtual void detach(SharedId object) = 0;
+
+  /// Other fibers may run first. If `look`, the caller now knows the contents.
+  virtual void lock(SharedId object, bool look) = 0;
+  virtual void unlock(SharedId object) = 0;
+
+  /// Entered and left with `object` locked; the caller then knows its contents.
+  virtual void wait(SharedId condition, SharedId object, const std::function<bool()>& ready) = 0;
+  virtual void notify(SharedId condition, bool all) = 0;
+
+  /// Other fibers may run here.
+  virtual void yield() = 0;
+  virtual bool choose(bool guess) = 0;
+  virtual void charge(Work kind, std::uint64_t count) = 0;
+
+  /// Returns where to write the live values, or null if nothing reads them.
+  virtual StateWriter* begin_checkpoint() = 0;
+  virtual void end_checkpoint(std::string_view label) = 0;
+};
+
+}  // namespace dagwright

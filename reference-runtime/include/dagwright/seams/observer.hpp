@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "dagwright/command.hpp"
+#include "dagwright/ids.hpp"
+#include "dagwright/runtime.hpp"
+#include "dagwright/seams/platform.hpp"
+
+namespace dagwright {
+
+/// What a thread is blocked on. The last three are the program's own synchronisation, which only a program
+/// that chooses to can report.
+struct Wait {
+  enum class Kind : std::uint8_t { event, poll, accessor, queue, buffer, lock, flag, channel };
+
+  Kind kind = Kind::event;
+  std::uint64_t object = 0;  ///< A `CommandId`, `QueueId` or `BufferId`, or the program's number for a lock.
+  Origin origin;
+  std::string_view name;  ///< Of a lock, flag or channel; valid during the call.
+};
+
+enum class Named : std::uint8_t { thread, queue, buffer };
+
+/// The third seam, absent by default. It is called from any thread, sometimes under the runtime's locks, so
+/// it must not call the runtime or block on a `Platform` primitive.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void queue_created(QueueId /*queue*/, const QueueOptions& /*options*/) {}
+
+  /// Called at the point that fixes the command's place in the order of submission.
+  virtual void submitted(ThreadId /*thread*/, const Command& /*command*/) {}
+  /// The driver has been given the command.
+  virtual void issued(CommandId /*command*/) {}
+  /// From the modelled driver; real devices do not say.
+  virtual void started(CommandId /*command*/) {}
+  /// A host task began, or a host accessor was granted.
+  virtual void started_on_host(ThreadId /*thread*/, CommandId /*command*/) {}
+  virtual void finished(CommandId /*command*/) {}
+
+  virtual void blocked(ThreadId /*thread*/, const Wait& /*wait*/) {}
+  virtual void unblocked(ThreadId /*thread*/) {}
+
+  // Only a program that chooses to calls these.
+  virtual void named(Named /*kind*/, std::uint64_t /*id*/, std::string_view /*name*/) {}
+  virtual void lock_taken(ThreadId /*thread*/, std::uint64_t /*lock*/) {}
+  virtual void lock_dropped(std::uint64_t /*lock*/) {}
+};
+
+/// Reports the calling thread as blocked for as long as this lives.
+class ObservedWait {
+ public:
+  ObservedWait(const World& world, const Wait& wait) : observer_(world.observer) {
+    if (observer_ == nullptr) return;
+    thread_ = world.platform.current_thread();
+    observer_->blocked(thread_, wait);
+  }
+  ObservedWait(const ObservedWait&) = delete;
+  ObservedWait& operator=(const ObservedWait&) = delete;
+  ~ObservedWait() {
+    if (observer_ != nullptr) observer_->unblocked(thread_);
+  }
+
+ private:
+  Observer* observer_;
+  ThreadId thread_{};
+};
+
+}  // namespace dagwright

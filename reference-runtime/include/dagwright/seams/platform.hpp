@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "dagwright/counters.hpp"
+#include "dagwright/ids.hpp"
+#include "dagwright/seams/interleaver.hpp"
+#include "dagwright/seams/shared_counts.hpp"
+
+namespace dagwright {
+
+/// The first seam: threads and time. With `Guarded`, `Condition` and `Atomic` it is all that the runtime
+/// knows of concurrency.
+class Platform {
+ public:
+  explicit Platform(Interleaver* interleaver) : interleaver_(interleaver) {}
+  Platform(const Platform&) = delete;
+  Platform& operator=(const Platform&) = delete;
+  virtual ~Platform() = default;
+
+  /// `body` must not throw. Every thread must be joined, once.
+  virtual ThreadId spawn(std::string name, std::function<void()> body) = 0;
+  virtual void join(ThreadId thread) = 0;
+  virtual ThreadId current_thread() = 0;
+  virtual unsigned cores() const = 0;
+
+  /// May affect control flow only through `choose`, because the search has no clock.
+  virtual Nanoseconds now() = 0;
+  /// Keeps a core busy.
+  virtual void work(Nanoseconds time_ns) = 0;
+  virtual void sleep(Nanoseconds time_ns) = 0;
+
+  /// Asks until `done` says yes. A fiber asks again only once something has changed, so an endless poll
+  /// shows as a deadlock. A call of `done` that says no must leave nothing behind in the caller.
+  virtual void poll_until(const std::function<bool()>& done) = 0;
+
+  /// Marks a branch on a clock or a threshold, where either side is correct. The search takes both.
+  bool choose(bool guess) { return interleaver_ != nullptr ? interleaver_->choose(guess) : guess; }
+
+  /// Lets the search run other threads here.
+  void yield() {
+    if (interleaver_ != nullptr) interleaver_->yield();
+  }
+
+  /// Declares that this thread's future depends only on `label`, the `live` values and shared objects.
+  /// No lock may be held. Leaving one out slows the search; leaving out a live value makes it unsound.
+  template <class... Values>
+  void checkpoint(std::string_view label, const Values&... live) {
+    if (interleaver_ == nullptr) return;
+    if (StateWriter* const writer = interleaver_->begin_checkpoint()) {
+      (*writer)(live...);
+      interleaver_->end_checkpoint(label);
+    }
+  }
+
+  Interleaver* interleaver() const { return interleaver_; }
+
+  /// The totals of every `Meter` as of its last `publish`.
+  WorkCounts work_done() const { return work_done_.read(); }
+
+ private:
+  friend class Meter;
+  Interleaver* interleaver_;
+  SharedCounts<Work, work_names.size()> work_done_;
+};
+
+/// Counts work, and in the simulator spends virtual time on it. It has one user at a time, so that counting
+/// costs an addition: keep it on a thread, or under a lock.
+class Meter {
+ public:
+  explicit Meter(Platform& platform) : platform_(platform), interleaver_(platform.interleaver()) {}
+  Meter(const Meter&) = delete;
+  Meter& operator=(const Meter&) = delete;
+  ~Meter() { publish(); }
+
+  void publish() {
+    platform_.work_done_.add(counts_);
+    counts_ = {};
+  }
+
+  void charge(Work kind, std::uint64_t count = 1) {
+    counts_[kind] += count;
+    if (interleaver_ != nullptr) interleaver_->charge(kind, count);
+  }
+
+ private:
+  Platform& platform_;
+  Interleaver* interleaver_;
+  WorkCounts counts_;
+};
+
+}  // namespace dagwright

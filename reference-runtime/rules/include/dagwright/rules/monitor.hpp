@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+
+#include "dagwright/rules/ordering.hpp"
+#include "dagwright/rules/wait_for_graph.hpp"
+#include "dagwright/seams/observer.hpp"
+
+namespace dagwright::rules {
+
+/// Holds a run against the ordering rules, and knows who waits for whom. It takes starts from the driver and
+/// never sees the runtime's edges. It has no lock, so it is for fibers only.
+class Monitor final : public Observer {
+ public:
+  /// The first command that started too early, or wait that returned too early.
+  const std::optional<std::string>& violation() const { return violation_; }
+  WaitForGraph wait_for_graph() const;
+
+  void queue_created(QueueId queue, const QueueOptions& options) override;
+  void submitted(ThreadId thread, const Command& command) override;
+  void started(CommandId command) override;
+  void started_on_host(ThreadId thread, CommandId command) override;
+  void finished(CommandId command) override;
+  void blocked(ThreadId thread, const Wait& wait) override;
+  void unblocked(ThreadId thread) override;
+  void named(Named kind, std::uint64_t id, std::string_view name) override;
+  void lock_taken(ThreadId thread, std::uint64_t lock) override { lock_owners_[lock] = thread; }
+  void lock_dropped(std::uint64_t lock) override { lock_owners_.erase(lock); }
+
+  /// The rest serves only the wording of reports.
+  auto fields() const { return std::tie(ordering_, waits_); }
+
+ private:
+  struct Blocked {
+    Wait::Kind kind{};
+    std::uint64_t object = 0;
+    Origin origin;
+    std::string name;
+    CommandSet needs;
+
+    auto fields() const { return std::tie(needs); }
+  };
+
+  class GraphBuilder;
+
+  std::string name_of(Named kind, std::uint64_t id) const;
+  std::string describe(CommandId command) const;
+  std::string describe(const Blocked& wait) const;
+  void violate(std::string explanation);
+
+  Ordering ordering_;
+  std::map<ThreadId, Blocked> waits_;
+  std::map<CommandId, ThreadId> on_host_;  ///< Who runs each host task, or holds each accessor.
+  std::map<std::uint64_t, ThreadId> lock_owners_;
+  std::map<std::pair<Named, std::uint64_t>, std::string> names_;
+  std::optional<std::string> violation_;
+};
+
+}  // namespace dagwright::rules

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+#include "dagwright/command.hpp"
+#include "dagwright/queue.hpp"
+
+namespace dagwright::rules {
+
+using CommandSet = std::set<CommandId>;
+
+/// The order that SYCL 2020 demands, for the commands that are not yet complete. It shares no logic with any
+/// scheduler, so that it can judge them.
+///
+/// Only direct predecessors are kept; whoever checks every link has checked the chains.
+class Ordering {
+ public:
+  struct Pending {
+    std::string_view kind;
+    std::string_view label;
+    Origin origin;
+    bool is_barrier = false;
+    bool started = false;
+    CommandSet must_follow;
+    std::vector<CommandId> followers;
+    std::vector<BufferId> buffers;
+    QueueId queue{};
+
+    auto fields() const { return std::tie(started, must_follow); }
+  };
+
+  void add_queue(QueueId queue, bool in_order) { queues_[queue].in_order = in_order; }
+  void submit(const Command& command);
+  void start(CommandId command) { pending_.at(command).started = true; }
+  /// A barrier needs no call: it is complete as soon as all that it follows is.
+  void finish(CommandId command);
+
+  const std::map<CommandId, Pending>& pending() const { return pending_; }
+  const CommandSet& pending_on(QueueId queue) const { return queues_.at(queue).pending; }
+  CommandSet users_of(BufferId buffer) const;
+
+  auto fields() const { return std::tie(pending_, queues_, buffers_); }
+
+ private:
+  struct QueueRules {
+    bool in_order = false;
+    CommandId gate = CommandId::none;  ///< The last command if in order, else the last barrier.
+    CommandSet pending;
+    CommandSet since_full_barrier;
+
+    auto fields() const { return std::tie(gate, pending, since_full_barrier); }
+  };
+
+  using Uses = std::multimap<CommandId, ByteRange>;
+
+  /// A use is dropped when a later write covers it, as whatever conflicts with it will follow that write.
+  struct BufferUses {
+    Uses readers;
+    Uses writers;
+
+    auto fields() const { return std::tie(readers, writers); }
+  };
+
+  void order_on_queue(const Command& command, CommandSet& predecessors);
+  void order_on_buffers(const Command& command, CommandSet& predecessors);
+
+  std::map<CommandId, Pending> pending_;
+  std::map<QueueId, QueueRules> queues_;
+  std::map<BufferId, BufferUses> buffers_;
+};
+
+}  // namespace dagwright::rules

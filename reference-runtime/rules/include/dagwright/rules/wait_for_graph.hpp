@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace dagwright::rules {
+
+/// Who waits for whom, in words.
+struct WaitForGraph {
+  struct Edge {
+    std::size_t to;
+    std::string relation;  ///< Reads between the two names.
+  };
+
+  struct Vertex {
+    std::string name;
+    std::vector<Edge> edges;
+    std::string dead_end;  ///< Reads after the name, if there are no edges.
+    bool is_thread = false;
+  };
+
+  std::vector<Vertex> vertices;
+};
+
+/// A line for each link: a shortest cycle if there is one, then what each other thread is stuck behind. The
+/// middle of a long chain is left out.
+std::string explain(const WaitForGraph& graph);
+
+}  // namespace dagwright::rules

@@ -1,0 +1,136 @@
+// How the monitor puts what it knows into words.
+
+#include "dagwright/rules/monitor.hpp"
+
+namespace dagwright::rules {
+namespace {
+
+std::string at(Origin origin) {
+  if (origin.line == 0) return "";
+  const std::string_view path = origin.file;
+  return " (" + std::string(path.substr(path.find_last_of('/') + 1)) + ":" + std::to_string(origin.line) +
+         ")";
+}
+
+}  // namespace
+
+std::string Monitor::name_of(Named kind, std::uint64_t id) const {
+  const auto found = names_.find({kind, id});
+  if (kind == Named::thread) return found == names_.end() ? "a thread" : "thread " + found->second;
+  return (kind == Named::queue ? "queue " : "buffer ") +
+         (found == names_.end() ? std::to_string(id) : found->second);
+}
+
+std::string Monitor::describe(CommandId command) const {
+  const auto found = ordering_.pending().find(command);
+  if (found == ordering_.pending().end()) return "a finished command";
+  const Ordering::Pending& pending = found->second;
+  return std::string(pending.kind) + (pending.label.empty() ? "" : " ") + std::string(pending.label) +
+         at(pending.origin);
+}
+
+std::string Monitor::describe(const Blocked& wait) const {
+  switch (wait.kind) {
+    case Wait::Kind::event:
+      return "waits on an event" + at(wait.origin);
+    case Wait::Kind::poll:
+      return "polls an event" + at(wait.origin);
+    case Wait::Kind::accessor:
+      return "waits to acquire";
+    case Wait::Kind::queue:
+      return "waits on " + name_of(Named::queue, wait.object) + at(wait.origin);
+    case Wait::Kind::buffer:
+      return "waits to destroy " + name_of(Named::buffer, wait.object) + at(wait.origin);
+    case Wait::Kind::lock:
+      return "waits for lock " + wait.name + at(wait.origin);
+    case Wait::Kind::flag:
+      return "waits for flag " + wait.name + at(wait.origin);
+    case Wait::Kind::channel:
+      return "waits on channel " + wait.name + at(wait.origin);
+  }
+  return {};
+}
+
+/// A running host task stands for the thread that runs it.
+class Monitor::GraphBuilder {
+ public:
+  explicit GraphBuilder(const Monitor& monitor) : monitor_(monitor) {
+    std::map<ThreadId, CommandId> tasks;
+    for (const auto& [command, thread] : monitor.on_host_) {
+      if (is_host_task(command)) tasks[thread] = command;
+    }
+    for (const auto& [thread, wait] : monitor.waits_) {
+      if (!tasks.contains(thread)) add_thread(thread).is_thread = true;
+    }
+    for (const auto& [command, pending] : monitor.ordering_.pending()) {
+      commands_[command] = graph_.vertices.size();
+      graph_.vertices.push_back({monitor.describe(command), {}, "", false});
+    }
+    for (const auto& [thread, task] : tasks) threads_[thread] = commands_.at(task);
+  }
+
+  WaitForGraph build() {
+    for (const auto& [command, pending] : monitor_.ordering_.pending()) link_command(command, pending);
+    for (const auto& [thread, wait] : monitor_.waits_) link_wait(threads_.at(thread), wait);
+    return std::move(graph_);
+  }
+
+ private:
+  bool is_host_task(CommandId command) const {
+    const auto found = monitor_.ordering_.pending().find(command);
+    return found != monitor_.ordering_.pending().end() && found->second.kind == "host task";
+  }
+
+  WaitForGraph::Vertex& add_thread(ThreadId thread) {
+    threads_[thread] = graph_.vertices.size();
+    graph_.vertices.push_back({monitor_.name_of(Named::thread, index_of(thread)),
+                               {},
+                               "has ended, or is stuck inside a call",
+                               false});
+    return graph_.vertices.back();
+  }
+
+  void link_to_thread(std::size_t from, ThreadId thread, std::string relation) {
+    if (!threads_.contains(thread)) add_thread(thread);
+    graph_.vertices[from].edges.push_back({threads_.at(thread), std::move(relation)});
+  }
+
+  void link_to_commands(std::size_t from, const CommandSet& commands, const std::string& relation) {
+    for (const CommandId command : commands) {
+      if (commands_.contains(command))
+        graph_.vertices[from].edges.push_back({commands_.at(command), relation});
+    }
+  }
+
+  void link_command(CommandId command, const Ordering::Pending& pending) {
+    const std::size_t vertex = commands_.at(command);
+    graph_.vertices[vertex].dead_end =
+        pending.started ? "has started and does not finish" : "is ready, but nothing starts it";
+    link_to_commands(vertex, pending.must_follow, "must follow");
+    const auto holder = monitor_.on_host_.find(command);
+    if (holder != monitor_.on_host_.end() && !is_host_task(command))
+      link_to_thread(vertex, holder->second, "is held by");
+  }
+
+  void link_wait(std::size_t vertex, const Blocked& wait) {
+    const std::string waiting = monitor_.describe(wait);
+    std::string ending = ", and nothing wakes it though all that it needs is complete";
+    if (wait.kind == Wait::Kind::flag) ending = ", which nobody has set";
+    if (wait.kind == Wait::Kind::channel) ending = ", on which nobody sends";
+    graph_.vertices[vertex].dead_end = waiting + ending;
+    link_to_commands(vertex, wait.needs, waiting + " for");
+    if (wait.kind == Wait::Kind::accessor) link_to_commands(vertex, {CommandId{wait.object}}, waiting);
+    if (wait.kind == Wait::Kind::lock && monitor_.lock_owners_.contains(wait.object)) {
+      link_to_thread(vertex, monitor_.lock_owners_.at(wait.object), waiting + ", held by");
+    }
+  }
+
+  const Monitor& monitor_;
+  WaitForGraph graph_;
+  std::map<ThreadId, std::size_t> threads_;
+  std::map<CommandId, std::size_t> commands_;
+};
+
+WaitForGraph Monitor::wait_for_graph() const { return GraphBuilder(*this).build(); }
+
+}  // namespace dagwright::rules

@@ -1,0 +1,108 @@
+#include "dagwright/rules/ordering.hpp"
+
+#include <array>
+#include <utility>
+
+namespace dagwright::rules {
+namespace {
+
+constexpr std::array<std::string_view, std::variant_size_v<Operation>> kind_names{
+    "barrier", "kernel", "copy", "fill", "host task", "host accessor"};
+
+bool overlap(ByteRange one, ByteRange other) { return one.begin < other.end && other.begin < one.end; }
+bool covers(ByteRange outer, ByteRange inner) { return outer.begin <= inner.begin && inner.end <= outer.end; }
+
+}  // namespace
+
+void Ordering::submit(const Command& command) {
+  const CommandId id = command.identity.id;
+  CommandSet predecessors;
+  for (const Event& event : command.after) predecessors.insert(event.command);
+  if (!std::holds_alternative<HostAccess>(command.operation)) order_on_queue(command, predecessors);
+  order_on_buffers(command, predecessors);
+
+  Pending entry;
+  entry.kind = kind_names[command.operation.index()];
+  entry.label = command.identity.label;
+  entry.origin = command.origin;
+  entry.is_barrier = std::holds_alternative<Barrier>(command.operation);
+  entry.queue = command.queue;
+  for (const Access& access : command.accesses) entry.buffers.push_back(access.buffer);
+  for (const CommandId predecessor : predecessors) {
+    const auto found = pending_.find(predecessor);
+    if (found == pending_.end()) continue;
+    found->second.followers.push_back(id);
+    entry.must_follow.insert(predecessor);
+  }
+  const bool already_complete = entry.is_barrier && entry.must_follow.empty();
+  pending_.emplace(id, std::move(entry));
+  if (already_complete) finish(id);
+}
+
+void Ordering::order_on_queue(const Command& command, CommandSet& predecessors) {
+  QueueRules& queue = queues_.at(command.queue);
+  const bool is_barrier = std::holds_alternative<Barrier>(command.operation);
+  predecessors.insert(queue.gate);
+  if (is_barrier && command.after.empty()) predecessors.merge(std::exchange(queue.since_full_barrier, {}));
+  if (is_barrier || queue.in_order) queue.gate = command.identity.id;
+  queue.pending.insert(command.identity.id);
+  if (!queue.in_order) queue.since_full_barrier.insert(command.identity.id);
+}
+
+void Ordering::order_on_buffers(const Command& command, CommandSet& predecessors) {
+  const auto follow = [&](const Uses& uses, ByteRange range) {
+    for (const auto& [user, used] : uses) {
+      if (overlap(used, range)) predecessors.insert(user);
+    }
+  };
+  for (const Access& access : command.accesses) {
+    const BufferUses& uses = buffers_[access.buffer];
+    follow(uses.writers, access.range);
+    if (access.mode != AccessMode::read) follow(uses.readers, access.range);
+  }
+  for (const Access& access : command.accesses) {
+    BufferUses& uses = buffers_[access.buffer];
+    if (access.mode == AccessMode::read) {
+      uses.readers.emplace(command.identity.id, access.range);
+      continue;
+    }
+    const auto covered = [&](const auto& use) { return covers(access.range, use.second); };
+    std::erase_if(uses.readers, covered);
+    std::erase_if(uses.writers, covered);
+    uses.writers.emplace(command.identity.id, access.range);
+  }
+}
+
+void Ordering::finish(CommandId command) {
+  std::vector<CommandId> finishing{command};
+  while (!finishing.empty()) {
+    const auto done = pending_.extract(finishing.back());
+    finishing.pop_back();
+    if (const auto queue = queues_.find(done.mapped().queue); queue != queues_.end()) {
+      queue->second.pending.erase(done.key());
+      queue->second.since_full_barrier.erase(done.key());
+      if (queue->second.gate == done.key()) queue->second.gate = CommandId::none;
+    }
+    for (const BufferId buffer : done.mapped().buffers) {
+      buffers_[buffer].readers.erase(done.key());
+      buffers_[buffer].writers.erase(done.key());
+    }
+    for (const CommandId id : done.mapped().followers) {
+      const auto follower = pending_.find(id);
+      if (follower == pending_.end()) continue;
+      follower->second.must_follow.erase(done.key());
+      if (follower->second.is_barrier && follower->second.must_follow.empty()) finishing.push_back(id);
+    }
+  }
+}
+
+CommandSet Ordering::users_of(BufferId buffer) const {
+  CommandSet users;
+  if (const auto found = buffers_.find(buffer); found != buffers_.end()) {
+    for (const auto& use : found->second.readers) users.insert(use.first);
+    for (const auto& use : found->second.writers) users.insert(use.first);
+  }
+  return users;
+}
+
+}  // namespace dagwright::rules

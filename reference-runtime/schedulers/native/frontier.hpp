@@ -1,0 +1,78 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <tuple>
+
+#include "dagwright/ids.hpp"
+#include "dagwright/scheduling/lane_timeline.hpp"
+#include "dagwright/small_vector.hpp"
+
+namespace dagwright::native {
+
+// A command that can go to a lane at once is named by its position, and leaves no trace in the graph. Only
+// one that has to wait for the host, or runs on it, is a node.
+
+inline constexpr std::uint32_t node_timeline = UINT32_MAX;
+
+inline bool is_node(Completion completion) { return completion.timeline == node_timeline; }
+inline Completion completion_of(Position position) {
+  return {position.sequence, static_cast<std::uint32_t>(position.lane)};
+}
+inline Position position_of(Completion completion) {
+  return {LaneId{completion.timeline}, completion.sequence};
+}
+
+/// At most one position a lane, since a later one stands for all before it.
+class Positions {
+ public:
+  /// Returns whether it added anything.
+  bool add(Position position) {
+    for (Position& known : positions_) {
+      if (known.lane != position.lane) continue;
+      const bool later = position.sequence > known.sequence;
+      if (later) known.sequence = position.sequence;
+      return later;
+    }
+    positions_.push_back(position);
+    return true;
+  }
+
+  const Position* begin() const { return positions_.begin(); }
+  const Position* end() const { return positions_.end(); }
+  std::size_t size() const { return positions_.size(); }
+  bool empty() const { return positions_.empty(); }
+  void clear() { positions_.clear(); }
+
+ private:
+  SmallVector<Position, 2> positions_;
+};
+
+/// A set of commands to follow or to wait for.
+struct Frontier {
+  Positions positions;
+  SmallVector<Completion, 1> nodes;
+
+  void add(Completion completion) {
+    if (completion.sequence == 0) return;
+    if (!is_node(completion)) {
+      positions.add(position_of(completion));
+    } else if (nodes.empty() || nodes.back() != completion) {
+      nodes.push_back(completion);
+    }
+  }
+
+  void add(const Frontier& other) {
+    for (const Position position : other.positions) positions.add(position);
+    for (const Completion node : other.nodes) nodes.push_back(node);
+  }
+
+  void clear() {
+    positions.clear();
+    nodes.clear();
+  }
+
+  auto fields() const { return std::tie(positions, nodes); }
+};
+
+}  // namespace dagwright::native

@@ -1,0 +1,144 @@
+#include "graph.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace dagwright::native {
+namespace {
+
+template <class Entry>
+void push(std::vector<Entry>& heap, const Entry& entry) {
+  heap.push_back(entry);
+  std::push_heap(heap.begin(), heap.end(), std::greater<>());
+}
+
+/// Removes the entries up to `sequence`, earliest first, and passes each one's node to `visit`.
+template <class Entry, class Visit>
+void pop_through(std::vector<Entry>& heap, std::uint64_t sequence, const Visit& visit) {
+  while (!heap.empty() && heap.front().sequence <= sequence) {
+    visit(heap.front().node);
+    std::pop_heap(heap.begin(), heap.end(), std::greater<>());
+    heap.pop_back();
+  }
+}
+
+}  // namespace
+
+Completion Graph::admit(const Task& task, Operation&& operation, const Frontier& dependencies,
+                        Effects& effects) {
+  ++admitted_;
+  meter_.charge(Work::edge, dependencies.positions.size() + dependencies.nodes.size());
+  Frontier live{dependencies.positions, {}};
+  for (const Completion node : dependencies.nodes) live.add(nodes_.resolve(node));
+
+  const auto holds_back = [&](Position dependency) { return needs_host(task, dependency); };
+  if (task.location != Location::host && live.nodes.empty() &&
+      std::none_of(live.positions.begin(), live.positions.end(), holds_back)) {
+    meter_.charge(Work::bypass);
+    effects.piled = true;
+    return completion_of(lanes_.place(task, std::move(operation), live.positions));
+  }
+
+  Node& node = nodes_.add(admitted_);
+  node.task = task;
+  node.operation = std::move(operation);
+  node.blockers = 1;
+  for (const Position dependency : live.positions) follow(node, dependency, effects);
+  for (const Completion dependency : live.nodes) {
+    auto& dependants = nodes_.find(dependency)->dependants;
+    if (!dependants.empty() && dependants.back() == node.self) continue;
+    dependants.push_back(node.self);
+    ++node.blockers;
+  }
+  unblock(node);
+  release_ready(effects);
+  return node.self;
+}
+
+void Graph::finish(Completion node, Effects& effects) {
+  Node& finished = *nodes_.find(node);
+  for (const Completion dependant : finished.dependants) unblock(*nodes_.find(dependant));
+  effects.wake_waiters |= finished.awaited;
+  nodes_.remove(finished);
+  release_ready(effects);
+}
+
+void Graph::complete(Position position, Effects& effects) {
+  lanes_.complete(position);
+  if (index_of(position.lane) >= followers_.size()) return;
+  Followers& followers = followers_of(position.lane);
+  pop_through(followers.placed, position.sequence,
+              [&](Completion node) { nodes_.remove(*nodes_.find(node)); });
+  pop_through(followers.blocked, position.sequence, [&](Completion node) { unblock(*nodes_.find(node)); });
+  release_ready(effects);
+}
+
+std::optional<Position> Graph::next_watched(LaneId lane) {
+  Followers& followers = followers_of(lane);
+  followers.watched = !followers.blocked.empty();
+  if (!followers.watched) return std::nullopt;
+  return Position{lane, followers.blocked.front().sequence};
+}
+
+Graph::Followers& Graph::followers_of(LaneId lane) {
+  if (index_of(lane) >= followers_.size()) followers_.resize(index_of(lane) + 1);
+  return followers_[index_of(lane)];
+}
+
+bool Graph::needs_host(const Task& task, Position dependency) const {
+  return lanes_.location(dependency) != task.location && !lanes_.is_complete(dependency);
+}
+
+void Graph::follow(Node& node, Position dependency, Effects& effects) {
+  if (lanes_.is_complete(dependency)) return;
+  if (!needs_host(node.task, dependency)) {
+    node.waits.add(dependency);
+    return;
+  }
+  ++node.blockers;
+  lanes_.note_awaited(dependency);
+  Followers& followers = followers_of(dependency.lane);
+  push(followers.blocked, {dependency.sequence, node.self});
+  if (!std::exchange(followers.watched, true)) effects.lanes_to_watch.push_back(dependency.lane);
+}
+
+void Graph::unblock(Node& node) {
+  meter_.charge(Work::walk_visit);
+  if (--node.blockers == 0) ready_.push_back(&node);
+}
+
+void Graph::release_ready(Effects& effects) {
+  // NOLINTNEXTLINE(modernize-loop-convert): placing a node appends to the list.
+  for (std::size_t next = 0; next < ready_.size(); ++next) {
+    Node& node = *ready_[next];
+    if (auto* const task = std::get_if<HostTask>(&node.operation)) {
+      HostJob job{node.self, node.task.command, node.task.queue, std::move(*task)};
+      if (effects.first_host_job) {
+        effects.more_host_jobs.push_back(std::move(job));
+      } else {
+        effects.first_host_job = std::move(job);
+      }
+      continue;
+    }
+    effects.wake_waiters |= node.awaited;
+    if (node.task.location != Location::host) place(node, effects);
+  }
+  ready_.clear();
+}
+
+void Graph::place(Node& node, Effects& effects) {
+  node.placed = lanes_.place(node.task, std::move(node.operation), node.waits);
+  effects.piled = true;
+  if (node.awaited) lanes_.note_awaited(node.placed);
+  push(followers_of(node.placed.lane).placed, {node.placed.sequence, node.self});
+  for (const Completion dependant : node.dependants) {
+    Node& follower = *nodes_.find(dependant);
+    follow(follower, node.placed, effects);
+    unblock(follower);
+  }
+  node.dependants.clear();
+  node.waits.clear();
+}
+
+}  // namespace dagwright::native

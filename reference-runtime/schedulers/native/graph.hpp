@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "lanes.hpp"
+#include "node_table.hpp"
+
+namespace dagwright::native {
+
+struct HostJob {
+  Completion node;
+  CommandId command{};
+  QueueId queue{};
+  HostTask task;
+
+  auto fields() const { return std::tie(node, command, queue); }
+};
+
+/// What a step of the graph asks its shell to do, once the lock is dropped.
+struct Effects {
+  std::optional<HostJob> first_host_job;
+  std::vector<HostJob> more_host_jobs;
+  SmallVector<LaneId, 2> lanes_to_watch;
+  bool wake_waiters = false;
+  bool piled = false;  ///< A command was put on the pile.
+
+  bool has_host_work() const { return first_host_job || !lanes_to_watch.empty() || wake_waiters; }
+  bool empty() const { return !piled && !has_host_work(); }
+
+  void clear() {
+    first_host_job.reset();
+    more_host_jobs.clear();
+    lanes_to_watch.clear();
+    wake_waiters = false;
+    piled = false;
+  }
+};
+
+/// Holds commands back until they are ready, and releases them. A state machine: no locks, threads or clock.
+///
+/// A device command is ready once its dependencies in its own context have lanes, since streams can order
+/// those, and all others are complete. So a stream never waits on the host.
+class Graph {
+ public:
+  Graph(Meter& meter, Placement placement) : meter_(meter), nodes_(meter), lanes_(std::move(placement)) {}
+
+  Completion admit(const Task& task, Operation&& operation, const Frontier& dependencies, Effects& effects);
+
+  /// A host task has returned, or a host accessor has been released.
+  void finish(Completion node, Effects& effects);
+  /// The driver has said so.
+  void complete(Position position, Effects& effects);
+
+  /// The next position that a node waits for. If there is none, the lane no longer counts as watched.
+  std::optional<Position> next_watched(LaneId lane);
+
+  /// Asks for `wake_waiters` when the node is placed, granted or finished.
+  void note_awaited(Completion node) { nodes_.find(node)->awaited = true; }
+  bool is_granted(Completion access) const { return nodes_.find(access)->blockers == 0; }
+
+  NodeTable& nodes() { return nodes_; }
+  const NodeTable& nodes() const { return nodes_; }
+  Lanes& lanes() { return lanes_; }
+  const Lanes& lanes() const { return lanes_; }
+
+  auto fields() const { return std::tie(nodes_, lanes_, followers_, admitted_); }
+
+ private:
+  struct Entry {
+    std::uint64_t sequence;
+    Completion node;
+
+    bool operator>(const Entry& other) const {
+      return std::tie(sequence, node.sequence) > std::tie(other.sequence, other.node.sequence);
+    }
+    auto fields() const { return std::tie(sequence, node); }
+  };
+
+  /// The nodes that have business with one lane, each in a heap with the earliest position first.
+  struct Followers {
+    std::vector<Entry> blocked;  ///< Until the position is complete.
+    std::vector<Entry> placed;   ///< Kept until then, so that their events can be resolved.
+    bool watched = false;
+
+    auto fields() const { return std::tie(blocked, placed, watched); }
+  };
+
+  Followers& followers_of(LaneId lane);
+  /// Returns whether the host has to see `dependency` complete before the task may start.
+  bool needs_host(const Task& task, Position dependency) const;
+  void follow(Node& node, Position dependency, Effects& effects);
+  void unblock(Node& node);
+  void release_ready(Effects& effects);
+  void place(Node& node, Effects& effects);
+
+  Meter& meter_;
+  NodeTable nodes_;
+  Lanes lanes_;
+  std::vector<Followers> followers_;
+  std::uint64_t admitted_ = 0;
+  std::vector<Node*> ready_;  ///< Empty between calls.
+};
+
+}  // namespace dagwright::native

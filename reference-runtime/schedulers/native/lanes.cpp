@@ -1,0 +1,112 @@
+#include "lanes.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace dagwright::native {
+
+LaneGroupId Lanes::add_group(DeviceId device, Location location, std::span<const Stream> streams) {
+  groups_.push_back({static_cast<std::uint32_t>(lanes_.size()), static_cast<std::uint32_t>(streams.size())});
+  for (const Stream stream : streams) {
+    Lane& lane = lanes_.emplace_back();
+    lane.stream = stream;
+    lane.device = device;
+    lane.location = location;
+  }
+  return static_cast<LaneGroupId>(groups_.size() - 1);
+}
+
+Position Lanes::place(const Task& task, Operation&& operation, const Positions& dependencies) {
+  const LaneId id = choose(groups_[index_of(task.lanes)], dependencies);
+  Lane& lane = lanes_[index_of(id)];
+  if (const auto* const copy = std::get_if<Copy>(&operation)) pile_may_block_ |= copy->pageable;
+
+  Ticket& ticket = pile_.emplace_back();
+  ticket.command = task.command;
+  ticket.stream = lane.stream;
+  ticket.device = lane.device;
+  ticket.fence_before = fence_before(lane, task);
+  ticket.lane_completed = lane.timeline.completed();
+  ticket.operation = std::move(operation);
+  for (const Position dependency : dependencies) {
+    if (dependency.lane != id && !is_complete(dependency) && lane.waited_for.add(dependency)) {
+      ticket.waits.add(dependency);
+    }
+  }
+
+  ticket.position = {id, ++lane.placed};
+  lane.last_used = ++placements_;
+  lane.tail_needs = task.event_wanted ? FenceBefore::if_single : FenceBefore::no;
+  lane.tail_footprint = task.footprint;
+  return ticket.position;
+}
+
+LaneId Lanes::choose(Group group, const Positions& dependencies) {
+  if (group.count == 1) return LaneId{group.first};
+  views_.resize(group.count);
+  for (std::uint32_t index = 0; index < group.count; ++index) {
+    const Lane& lane = lanes_[group.first + index];
+    views_[index] = {lane.timeline.completed() == lane.placed, false, lane.last_used};
+  }
+  for (const Position dependency : dependencies) {
+    const std::size_t index = index_of(dependency.lane) - group.first;
+    if (index < group.count && lane(dependency).placed == dependency.sequence) {
+      views_[index].ends_in_dependency = true;
+    }
+  }
+  return LaneId{group.first + static_cast<std::uint32_t>(placement_(views_) % group.count)};
+}
+
+FenceBefore Lanes::fence_before(const Lane& lane, const Task& next) {
+  if (lane.timeline.completed() == lane.placed) return FenceBefore::no;
+  // A command with the tail's very accesses replaces it in every buffer, so no later one can come to depend
+  // on the tail alone.
+  const bool still_named = lane.tail_footprint != 0 && lane.tail_footprint != next.footprint;
+  return std::max(lane.tail_needs, still_named ? FenceBefore::if_single : FenceBefore::no);
+}
+
+void Lanes::take_pile(std::vector<Ticket>& empty) {
+  pile_.swap(empty);
+  pile_may_block_ = false;
+}
+
+void Lanes::publish(const IssueReport& report) {
+  for (const auto& [lane, sequence] : report.issued) lanes_[index_of(lane)].timeline.set_issued(sequence);
+  for (const auto& [lane, fence] : report.fences) lanes_[index_of(lane)].timeline.add(fence);
+}
+
+void Lanes::complete(Position position) {
+  lanes_[index_of(position.lane)].timeline.complete(position.sequence, [](DriverEvent) {});
+}
+
+void Lanes::note_awaited(Position position) {
+  Lane& awaited = lanes_[index_of(position.lane)];
+  if (position.sequence == awaited.placed) awaited.tail_needs = FenceBefore::always;
+}
+
+Cover Lanes::cover(Position issued) const {
+  const Lane& covered = lane(issued);
+  if (const std::optional<Fence> fence = covered.timeline.cover(issued.sequence)) {
+    return {{issued.lane, fence->sequence}, fence->event, covered.stream};
+  }
+  return {{issued.lane, covered.timeline.issued()}, std::nullopt, covered.stream};
+}
+
+Frontier Lanes::tails() const {
+  Frontier all;
+  for (std::uint32_t id = 0; id < lanes_.size(); ++id) {
+    const Position tail{LaneId{id}, lanes_[id].placed};
+    if (!is_complete(tail)) all.positions.add(tail);
+  }
+  return all;
+}
+
+void Lanes::write_state(StateWriter& writer) const {
+  writer(groups_, pile_, pile_may_block_, placements_);
+  for (const Lane& lane : lanes_) {
+    writer(lane.stream, lane.placed);
+    if (lane.placed != 0) writer(lane);
+  }
+}
+
+}  // namespace dagwright::native

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+#include <vector>
+
+#include "dagwright/operation.hpp"
+#include "dagwright/scheduling/lane_timeline.hpp"
+#include "frontier.hpp"
+
+namespace dagwright::native {
+
+/// Whether anyone may wait for the lane's previous command without wanting to wait for this one.
+enum class FenceBefore : std::uint8_t {
+  no,
+  if_single,  ///< Someone might: worth an event, but not worth cutting a batch.
+  always,     ///< Someone does.
+};
+
+/// A command that has its place on a lane and is yet to be handed to the driver.
+struct Ticket {
+  CommandId command{};
+  Position position;
+  Stream stream{};
+  DeviceId device{};
+  FenceBefore fence_before = FenceBefore::no;
+  std::uint64_t lane_completed = 0;  ///< What was known of the lane when the command was placed.
+  Positions waits;                   ///< On other lanes of the context, all earlier in the pile.
+  Operation operation;
+
+  auto fields() const {
+    return std::tie(command, position, stream, device, fence_before, lane_completed, waits, operation);
+  }
+};
+
+/// What one turn at the driver has achieved.
+struct IssueReport {
+  struct Recorded {
+    LaneId lane;
+    Fence fence;
+  };
+
+  std::vector<Position> issued;
+  std::vector<Position> completed;
+  std::vector<Recorded> fences;
+
+  void clear() {
+    issued.clear();
+    completed.clear();
+    fences.clear();
+  }
+};
+
+}  // namespace dagwright::native

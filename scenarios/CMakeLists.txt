@@ -1,0 +1,23 @@
+find_package(simdjson REQUIRED)
+
+dagwright_library(scenarios
+  src/format/declarations.cpp
+  src/format/names.cpp
+  src/format/scenario.cpp
+  src/format/step_reader.cpp
+  src/format/step_syntax.cpp
+  src/format/storage.cpp
+  src/format/usage.cpp
+  src/import/pytorch_trace.cpp
+  src/import/scenario_writer.cpp
+  src/player/command_builder.cpp
+  src/player/data_kernel.cpp
+  src/player/host_actions.cpp
+  src/player/player.cpp
+  src/player/program_sync.cpp
+  src/player/replay.cpp
+  src/player/stage.cpp
+  src/player/thread_player.cpp)
+dagwright_ship(dagwright_scenarios dagwright::scenarios::shipped_scenarios dagwright/scenarios/scenario.hpp
+               workloads/*.yaml cases/*.yaml)
+target_link_libraries(dagwright_scenarios PUBLIC dagwright::runtime dagwright::formats PRIVATE fmt::fmt simdjson::simdjson)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "dagwright/formats/yaml.hpp"
+#include "dagwright/scenarios/scenario.hpp"
+#include "names.hpp"
+
+namespace dagwright::scenarios {
+
+/// All that a scenario file declares before its threads, as the steps need to see it.
+struct Declarations {
+  formats::Scope scope;
+  std::map<std::string, std::string> decimal_params;  ///< Only a kernel's `share` can use these.
+  NameTable names;
+  NameTable kernels;
+
+  /// A constant from `low` to `high`.
+  std::int64_t number(const formats::Node& node, std::string_view what, std::int64_t low,
+                      std::int64_t high) const;
+  Nanoseconds time(const formats::Node& node, std::string_view what) const;
+
+  /// The family that a declaration with an optional `count` makes, after `existing` members of at most
+  /// `most`.
+  Family family(const formats::Node& declaration, NameKind kind, std::size_t existing,
+                std::size_t most) const;
+};
+
+inline constexpr std::size_t max_kernels = 100'000;
+
+Declarations read_declarations(const formats::Node& root, const formats::Overrides& params,
+                               Scenario& scenario);
+
+/// Fills in the scenario's allocations, objects and words.
+void read_storage(const formats::Node& root, Declarations& declarations, Scenario& scenario);
+
+std::string member_name(const std::string& name, const Family& family, std::uint32_t index);
+
+}  // namespace dagwright::scenarios

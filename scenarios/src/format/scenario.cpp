@@ -1,0 +1,52 @@
+#include "dagwright/scenarios/scenario.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "declarations.hpp"
+#include "step_reader.hpp"
+#include "usage.hpp"
+
+namespace dagwright::scenarios {
+namespace {
+
+constexpr std::size_t max_threads = 1024;
+
+}  // namespace
+
+Scenario parse_scenario(const formats::Source& source, const formats::Overrides& params) {
+  const formats::Document document(source);
+  const formats::Node& root = document.root();
+  root.allow_only({"format", "description", "params", "devices", "shared_context", "queues", "buffers",
+                   "memory", "kernels", "threads"},
+                  "the scenario");
+  const formats::Node& threads = root.require("threads", "a scenario");
+
+  Scenario scenario;
+  scenario.file = source.name;
+  if (const formats::Node* const description = root.find("description");
+      description != nullptr && !description->items().empty()) {
+    scenario.description = description->text("description");
+  }
+  Declarations declarations = read_declarations(root, params, scenario);
+
+  const auto entries = threads.entries("threads");
+  if (entries.size() > max_threads)
+    formats::fail(threads.place(), fmt::format("there are more than the limit of {} threads", max_threads));
+  StepReader reader(declarations, scenario);
+  for (const formats::Node::Entry& entry : entries)
+    scenario.threads.push_back(reader.read_thread(entry.name(), *entry.value));
+  if (std::all_of(scenario.threads.begin(), scenario.threads.end(),
+                  [](const ThreadScript& thread) { return thread.steps.empty(); })) {
+    formats::fail(threads.place(), "no thread has a step, so the scenario submits nothing");
+  }
+  survey_usage(scenario);
+  return scenario;
+}
+
+Scenario load_scenario(const std::string& name_or_path, const formats::Overrides& params) {
+  return parse_scenario(formats::find_source(name_or_path, shipped_scenarios(), "scenario"), params);
+}
+
+}  // namespace dagwright::scenarios

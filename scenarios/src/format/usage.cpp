@@ -1,0 +1,141 @@
+#include "usage.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "names.hpp"
+
+namespace dagwright::scenarios {
+namespace {
+
+using formats::fail;
+
+/// All members of a family are alike in kind, place and size, so the first stands for them in each check.
+class Survey {
+ public:
+  explicit Survey(Scenario& scenario) : scenario_(scenario) {}
+
+  void visit(const std::vector<Step>& steps) {
+    for (const Step& step : steps) {
+      visit(step);
+      visit(step.body);
+    }
+  }
+
+  /// Marks are made on a family's first member, so that a step costs the same however large the family.
+  void spread_marks() {
+    for (const auto& [base, count] : marked_families_) {
+      const Allocation first = scenario_.allocations[scenario_.objects[base].allocation];
+      for (std::uint32_t member = base; member < base + count; ++member) {
+        Allocation& allocation = scenario_.allocations[scenario_.objects[member].allocation];
+        allocation.used_on_device |= first.used_on_device;
+        allocation.used_on_host |= first.used_on_host;
+        allocation.copied_from |= first.copied_from;
+        allocation.freed |= first.freed;
+      }
+    }
+  }
+
+ private:
+  void visit(const Step& step) {
+    if (step.kind == StepKind::kernel) {
+      for (const AccessReference& access : step.accesses) use_on_device(step, access.objects);
+      use_kernel(step);
+    } else if (step.kind == StepKind::host_task || step.kind == StepKind::work) {
+      for (const AccessReference& access : step.accesses) use_on_host(step, access.objects);
+    } else if (step.kind == StepKind::fill) {
+      use_on_device(step, *step.subject);
+    } else if (step.kind == StepKind::acquire) {
+      mark(*step.subject).used_on_host = true;
+    } else if (step.kind == StepKind::copy) {
+      use_in_copy(step);
+    } else if (step.kind == StepKind::destroy || step.kind == StepKind::free) {
+      if (scenario_.objects[step.subject->base].is_sub_range) {
+        fail(step.place,
+             step.subject->name + " lies within something else, which is what has to be destroyed or freed");
+      }
+      mark(*step.subject).freed = true;
+    }
+  }
+
+  Allocation& mark(const Reference& objects) {
+    marked_families_[objects.base] = objects.count;
+    return scenario_.allocations[scenario_.objects[objects.base].allocation];
+  }
+
+  void use_on_device(const Step& step, const Reference& objects) {
+    Allocation& allocation = mark(objects);
+    allocation.used_on_device = true;
+    if (allocation.tracked || allocation.kind == MemoryKind::pinned) return;
+    if (allocation.kind == MemoryKind::pageable) {
+      fail(step.place,
+           objects.name +
+               " is pageable memory, which a kernel or fill cannot reach; make it pinned, or copy it");
+    }
+    const QueueSpec& queue = scenario_.queues[step.queue ? step.queue->base : 0];
+    if (allocation.device != queue.options.device && !scenario_.shared_context) {
+      fail(step.place,
+           fmt::format(
+               "{} is on device {}, which queue {} on device {} cannot reach; copy it, or set shared_context",
+               objects.name, index_of(allocation.device), queue.name, index_of(queue.options.device)));
+    }
+  }
+
+  void use_on_host(const Step& step, const Reference& objects) {
+    Allocation& allocation = mark(objects);
+    allocation.used_on_host = true;
+    if (allocation.tracked && step.kind == StepKind::work) {
+      fail(step.place, objects.name + " is a buffer, which work cannot name; acquire it instead");
+    }
+    if (!allocation.tracked && allocation.kind == MemoryKind::device) {
+      fail(
+          step.place,
+          objects.name + " is device memory, which the host cannot reach; give it place: pinned, or copy it");
+    }
+  }
+
+  void use_in_copy(const Step& step) {
+    if (step.subject) mark(*step.subject).copied_from = true;
+    if (step.subject && step.other) return;
+    const Reference& named = step.subject ? *step.subject : *step.other;
+    scenario_.largest_host_copy =
+        std::max(scenario_.largest_host_copy, scenario_.objects[named.base].range.size());
+  }
+
+  void use_kernel(const Step& step) {
+    std::size_t words = 0;
+    for (const AccessReference& access : step.accesses) words += most_words(access.objects);
+    const Reference::Span members = possible_members(*step.subject);
+    for (std::int64_t member = members.first; member <= members.last; ++member) {
+      KernelSpec& kernel = scenario_.kernels[static_cast<std::size_t>(member)];
+      kernel.used = true;
+      kernel.most_words = std::max(kernel.most_words, std::min(words, max_words_per_command));
+    }
+  }
+
+  std::size_t most_words(const Reference& objects) {
+    const Reference::Span members = possible_members(objects);
+    const auto [known, is_new] =
+        most_words_.try_emplace({members.first, members.last, objects.last.has_value()});
+    for (std::int64_t member = members.first; is_new && member <= members.last; ++member) {
+      const std::size_t words = scenario_.objects[static_cast<std::size_t>(member)].word_count;
+      known->second = objects.last ? known->second + words : std::max(known->second, words);
+    }
+    return known->second;
+  }
+
+  Scenario& scenario_;
+  std::map<std::uint32_t, std::uint32_t> marked_families_;
+  std::map<std::tuple<std::int64_t, std::int64_t, bool>, std::size_t> most_words_;
+};
+
+}  // namespace
+
+void survey_usage(Scenario& scenario) {
+  Survey survey(scenario);
+  for (const ThreadScript& thread : scenario.threads) survey.visit(thread.steps);
+  survey.spread_marks();
+}
+
+}  // namespace dagwright::scenarios

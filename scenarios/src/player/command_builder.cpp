@@ -1,0 +1,185 @@
+#include "command_builder.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "data_kernel.hpp"
+#include "host_actions.hpp"
+
+namespace dagwright::scenarios {
+namespace {
+
+constexpr int ordinal_bits = 48;
+
+void run_host_task(Performance& performance, std::span<const HostAction> actions,
+                   const Arguments& arguments) {
+  Platform& platform = performance.runtime.world().platform;
+  if (const auto time_ns = arguments.get<Nanoseconds>(time_argument); time_ns != 0) platform.work(time_ns);
+  const bool throws = !actions.empty() && actions.back().step->kind == StepKind::throw_error;
+  for (const HostAction& action : actions.first(actions.size() - (throws ? 1 : 0)))
+    action.perform(platform, performance.sync);
+  carry_data(arguments);
+  if (throws) actions.back().perform(platform, performance.sync);
+}
+
+}  // namespace
+
+CommandBuilder::CommandBuilder(Performance& performance, std::uint32_t thread)
+    : performance_(performance),
+      scenario_(performance.scenario),
+      stage_(performance.stage),
+      identity_(std::uint64_t{thread + 1} << ordinal_bits),
+      replay_effect_([this] { performance_.replay->apply(effect_); }) {}
+
+CommandGroup CommandBuilder::build(const Step& step, Indexes indexes, DeviceId device) {
+  switch (step.kind) {
+    case StepKind::kernel:
+      return kernel(step, indexes, device);
+    case StepKind::host_task:
+      return host_task(step, indexes);
+    case StepKind::copy:
+      return copy(step, indexes);
+    case StepKind::fill:
+      return fill(step, indexes);
+    default:
+      return CommandGroup::barrier().identify(begin(Effect::Kind::none, ""));
+  }
+}
+
+Identity CommandBuilder::begin(Effect::Kind kind, std::string_view label) {
+  effect_.kind = kind;
+  effect_.identity = ++identity_;
+  effect_.uses.clear();
+  effect_.from = nullptr;
+  effect_.to = nullptr;
+  return {CommandId{identity_}, label, performance_.replay != nullptr ? &replay_effect_ : nullptr};
+}
+
+std::size_t CommandBuilder::gather_uses(const Step& step, Indexes indexes) {
+  std::size_t words = 0;
+  for (const auto& [objects, mode] : step.accesses) {
+    const Reference::Span members = objects.span(indexes);
+    for (std::int64_t member = members.first; member <= members.last; ++member) {
+      const StorageObject& object =
+          stage_.live_object(objects.base + static_cast<std::uint32_t>(member), step.place);
+      effect_.uses.push_back({&object, mode});
+      words += object.word_count;
+    }
+  }
+  if (words > max_words_per_command) {
+    formats::fail(step.place, fmt::format("this touches {} objects and sub-ranges, above the limit of {}",
+                                          words, max_words_per_command));
+  }
+  return words;
+}
+
+SmallVector<std::uint8_t, 16> CommandBuilder::word_uses(std::size_t places) const {
+  SmallVector<std::uint8_t, 16> uses;
+  for (const auto& [object, mode] : effect_.uses) {
+    for (const Word& word : scenario_.words_of(*object)) uses.push_back(word_use(word.range.size(), mode));
+  }
+  while (uses.size() < places) uses.push_back(0);
+  return uses;
+}
+
+void CommandBuilder::pass_data(CommandGroup& group, Nanoseconds time_ns, std::uint64_t* digest,
+                               std::size_t places) const {
+  const auto uses = word_uses(places);
+  group.argument(identity_).argument(time_ns).argument(digest).argument_bytes(uses.data(), uses.size());
+  for (const auto& [object, mode] : effect_.uses) {
+    const bool tracked = stage_.is_tracked(*object);
+    if (tracked) group.uses(stage_.buffer(*object).access(stage_.buffer_mode(*object, mode)));
+    for (const Word& word : scenario_.words_of(*object)) {
+      const std::size_t offset = word.range.begin - object->range.begin;
+      tracked ? group.argument_within_last_use(offset) : group.argument(stage_.address(*object) + offset);
+      --places;
+    }
+  }
+  // Any valid pointer will do for an unused place; not every driver takes a null one.
+  for (; places > 0; --places) group.argument(digest);
+}
+
+CommandGroup CommandBuilder::kernel(const Step& step, Indexes indexes, DeviceId device) {
+  const std::uint32_t number = step.subject->member(indexes);
+  const KernelSpec& spec = scenario_.kernels[number];
+  const Identity identity = begin(Effect::Kind::hash, spec.name);
+  const Stage::DeviceKernel& function = stage_.kernel(number, gather_uses(step, indexes));
+  LaunchCost cost = spec.cost;
+  if (step.amount) cost.time_ns = formats::evaluate_time(*step.amount, indexes);
+
+  CommandGroup group = CommandGroup::launch(function.kernel, function.shape, cost);
+  pass_data(group.identify(identity), cost.time_ns, stage_.digest_on(device), function.words);
+  for (std::uint32_t extra = 0; extra < spec.extra_arguments; ++extra) group.argument(identity_ + extra);
+  return group;
+}
+
+CommandGroup CommandBuilder::host_task(const Step& step, Indexes indexes) {
+  const Identity identity = begin(Effect::Kind::hash, step.text);
+  const std::size_t words = gather_uses(step, indexes);
+  Performance* const performance = &performance_;
+  HostFunction body = [performance](const Arguments& arguments) {
+    run_host_task(*performance, {}, arguments);
+  };
+  if (!step.body.empty()) {
+    body = [performance, actions = actions_of(step, indexes)](const Arguments& arguments) {
+      run_host_task(*performance, actions, arguments);
+    };
+  }
+  CommandGroup group = CommandGroup::host_task(std::move(body));
+  pass_data(group.identify(identity), step.amount ? formats::evaluate_time(*step.amount, indexes) : 0,
+            &stage_.host_digest(), std::max<std::size_t>(words, 1));
+  return group;
+}
+
+const StorageObject* CommandBuilder::object_of(const std::optional<Reference>& reference, const Step& step,
+                                               Indexes indexes) const {
+  return reference ? &stage_.live_object(reference->member(indexes), step.place) : nullptr;
+}
+
+std::size_t CommandBuilder::bytes_of(const Step& step, Indexes indexes) const {
+  std::size_t most = SIZE_MAX;
+  for (const StorageObject* const end : {effect_.from, effect_.to}) {
+    if (end != nullptr) most = std::min(most, end->range.size());
+  }
+  return step.amount ? static_cast<std::size_t>(
+                           step.amount->evaluate_within(1, static_cast<std::int64_t>(most), "bytes", indexes))
+                     : most;
+}
+
+CommandGroup CommandBuilder::copy(const Step& step, Indexes indexes) {
+  const Identity identity = begin(Effect::Kind::copy, step.text);
+  const StorageObject* const from = effect_.from = object_of(step.subject, step, indexes);
+  const StorageObject* const to = effect_.to = object_of(step.other, step, indexes);
+  const std::size_t bytes = effect_.bytes = bytes_of(step, indexes);
+  if (from != nullptr && to != nullptr && from->allocation == to->allocation &&
+      from->range.begin < to->range.begin + bytes && to->range.begin < from->range.begin + bytes) {
+    formats::fail(step.place, fmt::format("the ends of this copy, {} and {}, overlap", from->name, to->name));
+  }
+  return CommandGroup::copy(stage_.source(from), stage_.destination(to), bytes).identify(identity);
+}
+
+CommandGroup CommandBuilder::fill(const Step& step, Indexes indexes) {
+  const Identity identity = begin(Effect::Kind::fill, step.subject->name);
+  effect_.to = object_of(step.subject, step, indexes);
+  effect_.bytes = bytes_of(step, indexes);
+  effect_.pattern = static_cast<std::uint8_t>(1 + mix(identity_) % UINT8_MAX);
+  return CommandGroup::fill(stage_.destination(effect_.to), effect_.bytes, effect_.pattern)
+      .identify(identity);
+}
+
+HostAccessor CommandBuilder::acquire(const Step& step, const StorageObject& object) {
+  const Identity identity = begin(Effect::Kind::hash, object.name);
+  effect_.uses.push_back({&object, step.mode});
+  HostAccessor accessor =
+      stage_.buffer(object).acquire(stage_.buffer_mode(object, step.mode), identity, origin_of(step));
+
+  const auto uses = word_uses(0);
+  SmallVector<std::byte*, 16> words;
+  for (const Word& word : scenario_.words_of(object))
+    words.push_back(accessor.data() + (word.range.begin - object.range.begin));
+  carry_data(identity_, stage_.host_digest(), {uses.data(), uses.size()}, {words.data(), words.size()});
+  return accessor;
+}
+
+}  // namespace dagwright::scenarios

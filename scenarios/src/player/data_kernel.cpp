@@ -1,0 +1,150 @@
+#include "data_kernel.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <bit>
+#include <cstring>
+
+#include "dagwright/small_vector.hpp"
+
+namespace dagwright::scenarios {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "a short word is the low bytes of a hash");
+
+constexpr std::uint8_t length_bits = 0xf;
+constexpr std::uint8_t read_bit = word_use(0, AccessMode::read);
+constexpr std::uint8_t write_bit = word_use(0, AccessMode::write);
+
+constexpr const char* cuda_prelude = R"(
+typedef unsigned long long u64;
+#define FUNCTION static __device__ __forceinline__
+#define KERNEL extern "C" __global__
+#define GLOBAL
+#define IS_FIRST_THREAD (blockIdx.x == 0 && threadIdx.x == 0)
+#define ATOMIC_ADD atomicAdd
+#define HAS_GLOBAL_TIMER
+)";
+
+constexpr const char* opencl_prelude = R"(
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+typedef ulong u64;
+#define FUNCTION
+#define KERNEL __kernel
+#define GLOBAL __global
+#define IS_FIRST_THREAD (get_global_id(0) == 0)
+#define ATOMIC_ADD atom_add
+#ifdef __NV_CL_C_VERSION
+#define HAS_GLOBAL_TIMER
+#endif
+)";
+
+// A CPU runs a block's threads one after another, so there only one of them spins.
+constexpr const char* shared_functions = R"(
+#ifdef HAS_GLOBAL_TIMER
+FUNCTION u64 now_ns() { u64 time; asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time)); return time; }
+FUNCTION void spin(u64 time_ns) { for (const u64 start = now_ns(); now_ns() - start < time_ns;) {} }
+#else
+FUNCTION void spin(u64 time_ns) {
+  if (get_local_id(0) != 0) return;
+  const u64 cycles = time_ns * DAGWRIGHT_CLOCK_MHZ / 1000;
+#if defined(__x86_64__) || defined(__AMDGCN__)
+  for (const u64 start = __builtin_readcyclecounter(); __builtin_readcyclecounter() - start < cycles;) {}
+#else
+  for (volatile u64 spent = 0; spent < cycles; spent += 8) {}
+#endif
+}
+#endif
+
+FUNCTION u64 scramble(u64 value) {
+  value += 0x9e3779b97f4a7c15UL;
+  value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9UL;
+  value = (value ^ value >> 27) * 0x94d049bb133111ebUL;
+  return value ^ value >> 31;
+}
+
+FUNCTION u64 load_word(GLOBAL unsigned char* word, int bytes) {
+  if (bytes == 8 && (u64)word % 8 == 0) return *(GLOBAL u64*)word;
+  u64 value = 0;
+  for (int byte = 0; byte < bytes; ++byte) value |= (u64)word[byte] << 8 * byte;
+  return value;
+}
+
+FUNCTION void store_word(GLOBAL unsigned char* word, int bytes, u64 value) {
+  if (bytes == 8 && (u64)word % 8 == 0) *(GLOBAL u64*)word = value;
+  else for (int byte = 0; byte < bytes; ++byte) word[byte] = (unsigned char)(value >> 8 * byte);
+}
+)";
+
+constexpr const char* kernel_template = R"(
+typedef struct {{ unsigned char of[{words}]; }} Uses;
+
+KERNEL void {name}(u64 identity, u64 time_ns, GLOBAL u64* digest, Uses uses{parameters}) {{
+  if (time_ns != 0) spin(time_ns);
+  if (!IS_FIRST_THREAD) return;
+  GLOBAL unsigned char* const words[{words}] = {{{addresses}}};
+  u64 hash = scramble(identity);
+  {unroll}
+  for (int i = 0; i < {words}; ++i)
+    if (uses.of[i] & {read}) hash = scramble(hash ^ load_word(words[i], uses.of[i] & {length}));
+  {unroll}
+  for (int i = 0; i < {words}; ++i)
+    if (uses.of[i] & {write}) store_word(words[i], uses.of[i] & {length}, hash);
+  ATOMIC_ADD(digest, hash);
+}}
+)";
+
+}  // namespace
+
+void carry_data(std::uint64_t identity, std::uint64_t& digest, std::span<const std::uint8_t> uses,
+                std::span<std::byte* const> words) {
+  std::uint64_t hash = mix(identity);
+  for (std::size_t word = 0; word < uses.size(); ++word) {
+    if ((uses[word] & read_bit) == 0) continue;
+    std::uint64_t value = 0;
+    std::memcpy(&value, words[word], uses[word] & length_bits);
+    hash = mix(hash ^ value);
+  }
+  for (std::size_t word = 0; word < uses.size(); ++word) {
+    if ((uses[word] & write_bit) != 0) std::memcpy(words[word], &hash, uses[word] & length_bits);
+  }
+  // Relaxed, or the digest would order all commands in a race detector's eyes.
+  std::atomic_ref(digest).fetch_add(hash, std::memory_order_relaxed);
+}
+
+void carry_data(const Arguments& arguments) {
+  const std::span uses(static_cast<const std::uint8_t*>(arguments.data(uses_argument)),
+                       arguments.size(uses_argument));
+  SmallVector<std::byte*, 16> words;
+  for (std::size_t word = 0; word < uses.size(); ++word)
+    words.push_back(arguments.get<std::byte*>(first_word_argument + word));
+  carry_data(arguments.get<std::uint64_t>(identity_argument), *arguments.get<std::uint64_t*>(digest_argument),
+             uses, {words.data(), words.size()});
+}
+
+KernelDefinition define_data_kernel(std::size_t number, std::size_t words, std::size_t extra_arguments) {
+  constexpr std::size_t most_words_in_registers = 16;
+  KernelDefinition kernel;
+  kernel.name = fmt::format("kernel_{}", number);
+  std::string parameters;
+  std::string addresses;
+  for (std::size_t word = 0; word < words; ++word) {
+    parameters += fmt::format(", GLOBAL unsigned char* word_{}", word);
+    addresses += fmt::format("word_{}, ", word);
+  }
+  for (std::size_t extra = 0; extra < extra_arguments; ++extra)
+    parameters += fmt::format(", u64 extra_{}", extra);
+  const std::string text =
+      shared_functions +
+      fmt::format(kernel_template, fmt::arg("name", kernel.name), fmt::arg("words", words),
+                  fmt::arg("parameters", parameters), fmt::arg("addresses", addresses),
+                  fmt::arg("unroll", words <= most_words_in_registers ? "#pragma unroll" : ""),
+                  fmt::arg("read", read_bit), fmt::arg("write", write_bit), fmt::arg("length", length_bits));
+  kernel.cuda_source = cuda_prelude + text;
+  kernel.opencl_source = opencl_prelude + text;
+  kernel.host = [](const LaunchShape& /*shape*/, const Arguments& arguments) { carry_data(arguments); };
+  return kernel;
+}
+
+}  // namespace dagwright::scenarios

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "dagwright/runtime.hpp"
+#include "dagwright/scenarios/scenario.hpp"
+#include "dagwright/seams/guarded.hpp"
+#include "dagwright/seams/observer.hpp"
+
+namespace dagwright::scenarios {
+
+/// A mutex, flag or channel as one step names it.
+struct SyncName {
+  using Key = std::pair<std::uint32_t, std::int64_t>;
+
+  const Reference* reference = nullptr;
+  std::int64_t index = 0;
+  Origin origin;
+
+  Key key() const { return {reference->base, index}; }
+  std::string spelled() const { return reference->spelled(index); }
+  auto fields() const { return std::tie(reference->base, index); }
+};
+
+/// Ends the threads and host tasks of a run in which another has met an error.
+struct RunAborted {};
+
+/// The program's own locks, flags and channels. A call that blocks throws `RunAborted` after `abort`.
+class ProgramSync {
+ public:
+  ProgramSync(const World& world, std::size_t threads)
+      : world_(world), threads_(threads), state_(world.platform), changed_(world.platform) {}
+
+  /// Returns once every thread has called it.
+  void start_together();
+
+  void lock(const SyncName& mutex);
+  void unlock(const SyncName& mutex);
+  void set(const SyncName& flag);
+  void await(const SyncName& flag);
+  void send(const SyncName& channel, Event event);
+  Event receive(const SyncName& channel);
+
+  void abort();
+  void throw_if_aborted() const {
+    if (aborted_.load(std::memory_order_relaxed)) throw RunAborted();
+  }
+
+ private:
+  struct State {
+    std::size_t started = 0;
+    std::set<SyncName::Key> locked;
+    std::set<SyncName::Key> flags;
+    std::map<SyncName::Key, std::deque<Event>> channels;  ///< None is empty.
+
+    auto fields() const { return std::tie(started, locked, flags, channels); }
+  };
+
+  template <class Ready, class Change>
+  void when(Wait::Kind kind, const SyncName& name, const Ready& ready, const Change& change);
+  template <class Change>
+  void announce(const Change& change);
+
+  const World& world_;
+  std::size_t threads_;
+  Guarded<State> state_;
+  Condition changed_;
+  std::atomic<bool> aborted_{false};  ///< Only errors depend on it, so the search need not see it.
+};
+
+}  // namespace dagwright::scenarios

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "dagwright/runtime.hpp"
+#include "dagwright/scenarios/scenario.hpp"
+#include "replay.hpp"
+
+namespace dagwright::scenarios {
+
+/// The queues, storage and kernels that a scenario declares, made on a runtime before the clock starts.
+class Stage {
+ public:
+  struct DeviceKernel {
+    Kernel kernel;
+    std::size_t words;  ///< Every launch passes this many.
+    LaunchShape shape;
+  };
+
+  Stage(const Scenario& scenario, Runtime& runtime, bool compile_now);
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+  ~Stage();
+
+  const std::vector<Queue>& queues() const { return queues_; }
+  const DeviceKernel& kernel(std::uint32_t spec, std::size_t words) const;
+  std::uint64_t* digest_on(DeviceId device) const { return device_digests_[index_of(device)]; }
+  std::uint64_t& host_digest() { return host_digest_; }
+
+  /// Throws `InputError` at `place` if the object has been destroyed or freed.
+  const StorageObject& live_object(std::uint32_t object, const formats::Place& place) const;
+  bool is_tracked(const StorageObject& object) const {
+    return scenario_.allocations[object.allocation].tracked;
+  }
+  SubBuffer buffer(const StorageObject& object) const;
+  std::byte* address(const StorageObject& object) const {
+    return storage_[object.allocation].memory + object.range.begin;
+  }
+  /// Null stands for `host`.
+  Endpoint source(const StorageObject* object) const;
+  Endpoint destination(const StorageObject* object) const;
+
+  /// A command writes only an object's words. It may discard the other bytes unless a copy could move them
+  /// into a word.
+  AccessMode buffer_mode(const StorageObject& object, AccessMode mode) const;
+
+  void dispose(const StorageObject& object, Origin origin);
+
+  /// Every command must be complete.
+  FinalData read_back();
+
+ private:
+  struct Storage {
+    std::optional<Buffer> buffer;
+    std::byte* memory = nullptr;
+    void* stand_in = nullptr;
+    std::atomic<bool> disposed{false};  ///< Only errors depend on it, so the search need not see it.
+  };
+
+  void* allocate(std::size_t bytes, MemoryKind kind, DeviceId device = {});
+  void make_storage(const Allocation& allocation, Storage& storage);
+  void make_kernels(bool compile_now);
+
+  const Scenario& scenario_;
+  Runtime& runtime_;
+  std::vector<Queue> queues_;
+  std::vector<DeviceId> devices_in_use_;
+  std::deque<Storage> storage_;
+  std::vector<void*> allocations_;
+  std::vector<std::vector<DeviceKernel>> kernels_;  ///< Each name's functions, narrowest first.
+  std::vector<std::uint64_t*> device_digests_;
+  std::uint64_t host_digest_ = 0;
+  void* host_source_ = nullptr;
+  void* host_destination_ = nullptr;
+  bool words_are_uniform_;  ///< Each allocation has one whole word, so copies move words only onto words.
+};
+
+}  // namespace dagwright::scenarios

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "dagwright/sim/engine.hpp"
+#include "depth_first.hpp"
+#include "digest.hpp"
+
+namespace dagwright::check {
+
+/// Runs fibers one step at a time, in the order that a search picks, and keeps a digest of their state.
+///
+/// Stacks are never hashed. A fiber is deterministic, so its state follows from its last checkpoint and all
+/// that the seams have shown it since; the digest holds those, and the shared objects.
+class SearchEngine final : public sim::Engine {
+ public:
+  SearchEngine(const CostModel& model, sim::StackPool& stacks, DepthFirst& search)
+      : Engine(model, stacks), search_(search) {}
+
+  /// Replaces the list with the fibers that can take a step.
+  void list_enabled(std::vector<Thread*>& enabled);
+  void take_step(Thread& thread) { resume(thread); }
+  using Engine::all_ended;
+  Digest digest();
+
+  Nanoseconds now() override { return 0; }
+  void work(Nanoseconds /*time_ns*/) override { step(0); }
+  void sleep(Nanoseconds /*time_ns*/) override { step(0); }
+  void poll_until(const std::function<bool()>& done) override;
+
+  SharedId attach(SharedContents contents) override;
+  void detach(SharedId object) override;
+  void lock(SharedId object, bool look) override;
+  void wait(SharedId condition, SharedId object, const std::function<bool()>& ready) override;
+  bool choose(bool guess) override;
+  void charge(Work /*kind*/, std::uint64_t /*count*/) override {}
+  StateWriter* begin_checkpoint() override;
+  void end_checkpoint(std::string_view label) override;
+
+  void step(std::uint64_t what) override;
+  void show(std::uint64_t value) override { show(Digest{value, 0}); }
+
+ private:
+  struct History {
+    Digest seen;
+    std::uint64_t objects_made = 0;
+    std::optional<SharedId> wants;  ///< The lock that its next step takes.
+  };
+
+  struct ObjectDigest {
+    Digest name;      ///< From its maker and that fiber's count, so the same under every schedule.
+    Digest contents;  ///< With the name, as of the last unlock.
+  };
+
+  void make_runnable(Thread& thread, Nanoseconds delay_ns) override;
+  void release(SharedId object) override;
+  std::size_t pick_waiter(std::size_t count) override { return search_.pick(count); }
+
+  History& history() { return histories_[current().index]; }
+  void show(const Digest& value);
+  void refresh(SharedId object);
+
+  DepthFirst& search_;
+  std::deque<History> histories_;
+  std::vector<ObjectDigest> objects_;
+  Digest all_objects_;
+  StateWriter writer_;
+};
+
+}  // namespace dagwright::check

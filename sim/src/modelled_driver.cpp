@@ -1,0 +1,211 @@
+#include "dagwright/sim/modelled_driver.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "dagwright/seams/host_memory.hpp"
+
+namespace dagwright::sim {
+namespace {
+
+DriverTraits traits_of(const CostModel& model, std::uint32_t devices) {
+  DriverTraits traits;
+  traits.device_name = "the model " + model.name;
+  traits.devices = devices;
+  traits.physical_devices = devices;
+  traits.batches = model.batches;
+  traits.needs_flush = model.needs_flush;
+  traits.reaches_pinned = model.reaches_pinned;
+  return traits;
+}
+
+std::uint32_t number_of(Stream stream) { return static_cast<std::uint32_t>(stream); }
+
+}  // namespace
+
+ModelledDriver::ModelledDriver(Engine& engine, Executor& executor, std::uint32_t devices)
+    : Driver(traits_of(engine.model(), devices)),
+      engine_(engine),
+      model_(engine.model()),
+      streams_(engine, executor, devices) {}
+
+ModelledDriver::~ModelledDriver() {
+  for (const auto& allocation : allocations_) free_host_memory(allocation.first);
+}
+
+void ModelledDriver::enter(DriverCall call, Nanoseconds cost_ns, bool takes_lock) {
+  constexpr std::uint64_t driver_steps = 0x100;
+  engine_.step(driver_steps + index_of(call));
+  if (takes_lock) {
+    engine_.spend(std::max<Nanoseconds>(0, lock_free_at_ns_ - engine_.now()));
+    lock_free_at_ns_ = engine_.now() + cost_ns * model_.locked_percent / 100;
+  }
+  engine_.spend(cost_ns);
+  engine_.catch_up();
+}
+
+template <class Handle>
+Handle ModelledDriver::shown(std::size_t index) {
+  engine_.show(index);
+  return static_cast<Handle>(index);
+}
+
+Stream ModelledDriver::do_create_stream(DeviceId device, Priority priority) {
+  enter(DriverCall::stream_create, model_.stream_create_ns);
+  return shown<Stream>(streams_.create(device, priority));
+}
+
+DriverEvent ModelledDriver::do_create_event(DeviceId /*device*/) {
+  enter(DriverCall::event_create, model_.event_create_ns);
+  events_.emplace_back();
+  return shown<DriverEvent>(events_.size() - 1);
+}
+
+void* ModelledDriver::do_allocate(MemoryKind kind, DeviceId device, std::size_t bytes) {
+  enter(DriverCall::allocate, model_.allocate_ns);
+  void* const memory = allocate_host_memory(bytes);
+  allocations_[static_cast<std::byte*>(memory)] = {bytes, kind, device};
+  return memory;
+}
+
+void ModelledDriver::do_free(MemoryKind /*kind*/, DeviceId device, void* memory) noexcept {
+  enter(DriverCall::free, model_.free_ns);
+  if (model_.free_synchronizes) streams_.await_device(device);
+  allocations_.erase(static_cast<std::byte*>(memory));
+  free_host_memory(memory);
+}
+
+Function ModelledDriver::do_compile(DeviceId /*device*/, const KernelDefinition& kernel) {
+  enter(DriverCall::compile, kernel.compile_ns >= 0 ? kernel.compile_ns : model_.compile_ns, false);
+  kernels_.push_back({&kernel});
+  return shown<Function>(kernels_.size() - 1);
+}
+
+DeviceOperation ModelledDriver::prepare(std::uint32_t stream, CommandId command, const Launch& launch) {
+  CompiledKernel& kernel = kernels_[index_of(launch.function)];
+  if (model_.first_launch_synchronizes && !std::exchange(kernel.launched, true)) {
+    streams_.await_device(streams_.device(stream));
+  }
+  return {command, launch, kernel.definition};
+}
+
+void ModelledDriver::do_launch(Stream stream, CommandId command, const Launch& launch) {
+  enter(DriverCall::launch, model_.launch_ns);
+  streams_.add(number_of(stream), prepare(number_of(stream), command, launch));
+}
+
+ModelledDriver::Allocation ModelledDriver::allocation_at(const void* address) const {
+  const auto* const byte = static_cast<const std::byte*>(address);
+  if (const auto next = allocations_.upper_bound(byte); next != allocations_.begin()) {
+    const auto& [start, allocation] = *std::prev(next);
+    if (std::less<>()(byte, start + allocation.bytes)) return allocation;
+  }
+  return {0, MemoryKind::pageable, {}};
+}
+
+void ModelledDriver::do_copy(Stream stream, CommandId command, const Copy& copy) {
+  enter(DriverCall::copy, model_.copy_ns);
+  const Allocation from = allocation_at(copy.from);
+  const Allocation to = allocation_at(copy.to);
+  Route route = from.device == to.device ? Route::within_device : Route::between_devices;
+  if (from.kind != MemoryKind::device) route = Route::to_device;
+  if (to.kind != MemoryKind::device) route = Route::to_host;
+  streams_.add(number_of(stream), {command, copy, nullptr, route});
+  if (model_.pageable_copy_blocks && (from.kind == MemoryKind::pageable || to.kind == MemoryKind::pageable)) {
+    streams_.await(streams_.tail(number_of(stream)));
+  }
+}
+
+void ModelledDriver::do_fill(Stream stream, CommandId command, const Fill& fill) {
+  enter(DriverCall::fill, model_.fill_ns);
+  streams_.add(number_of(stream), {command, fill});
+}
+
+BatchPlan ModelledDriver::do_instantiate(DeviceId /*device*/, const Batch& batch) {
+  enter(DriverCall::batch_instantiate, model_.batch_instantiate_node_ns * std::ssize(batch.nodes));
+  BatchShape shape;
+  shape.successors.resize(batch.nodes.size());
+  shape.predecessor_counts.resize(batch.nodes.size());
+  for (const Batch::Edge& edge : batch.edges) {
+    shape.successors[edge.from].push_back(edge.to);
+    ++shape.predecessor_counts[edge.to];
+  }
+  Plan& plan = plans_.emplace_back();
+  plan.shape = std::make_shared<const BatchShape>(std::move(shape));
+  for (const Batch::Node& node : batch.nodes) plan.functions.push_back(node.launch->function);
+  return shown<BatchPlan>(plans_.size() - 1);
+}
+
+void ModelledDriver::do_launch_batch(Stream stream, BatchPlan plan, const Batch& batch) {
+  Plan& state = plans_[index_of(plan)];
+  Nanoseconds cost_ns = model_.batch_launch_ns;
+  for (std::size_t node = 0; node < batch.nodes.size(); ++node) {
+    const Function function = batch.nodes[node].launch->function;
+    const bool same = std::exchange(state.functions[node], function) == function;
+    cost_ns += same ? model_.batch_rewrite_node_ns : model_.batch_replace_node_ns;
+  }
+  enter(DriverCall::batch_launch, cost_ns);
+
+  const std::uint32_t id = number_of(stream);
+  std::vector<DeviceOperation> operations;
+  operations.reserve(batch.nodes.size());
+  for (const Batch::Node& node : batch.nodes) operations.push_back(prepare(id, node.command, *node.launch));
+  if (state.last_launch.stream != id && !streams_.reached(state.last_launch)) {
+    streams_.flush(state.last_launch.stream);
+    streams_.add_wait(id, state.last_launch);
+  }
+  streams_.add_batch(id, std::move(operations), state.shape);
+  state.last_launch = streams_.tail(id);
+}
+
+void ModelledDriver::do_record(Stream stream, DriverEvent event) {
+  enter(DriverCall::event_record, model_.event_record_ns);
+  events_[index_of(event)] = streams_.tail(number_of(stream));
+}
+
+void ModelledDriver::do_stream_wait(Stream stream, DriverEvent event) {
+  enter(DriverCall::stream_wait, model_.stream_wait_ns);
+  const Mark awaited = events_[index_of(event)];
+  engine_.show(awaited.stream);
+  engine_.show(awaited.items);
+  streams_.add_wait(number_of(stream), awaited);
+}
+
+void ModelledDriver::do_flush(Stream stream) {
+  enter(DriverCall::flush, model_.flush_ns);
+  streams_.flush(number_of(stream));
+}
+
+bool ModelledDriver::answer(Mark mark) {
+  const bool complete = streams_.reached(mark);
+  engine_.spend(complete ? model_.event_query_complete_ns : model_.event_query_pending_ns);
+  return shown<bool>(complete ? 1 : 0);
+}
+
+bool ModelledDriver::do_query(DriverEvent event) {
+  enter(DriverCall::event_query, 0, false);
+  return answer(events_[index_of(event)]);
+}
+
+bool ModelledDriver::do_query(Stream stream) {
+  enter(DriverCall::stream_query, 0, false);
+  return answer(streams_.tail(number_of(stream)));
+}
+
+void ModelledDriver::do_wait(DriverEvent event) {
+  enter(DriverCall::event_wait, 0, false);
+  streams_.await(events_[index_of(event)]);
+  engine_.spend(model_.synchronize_ns);
+}
+
+void ModelledDriver::do_wait(Stream stream) {
+  enter(DriverCall::stream_synchronize, 0, false);
+  streams_.await(streams_.tail(number_of(stream)));
+  engine_.spend(model_.synchronize_ns);
+}
+
+void ModelledDriver::write_state(StateWriter& writer) const {
+  writer(streams_, events_, kernels_, plans_, allocations_.size());
+}
+
+}  // namespace dagwright::sim

@@ -1,0 +1,98 @@
+#include "timed_engine.hpp"
+
+#include <algorithm>
+
+#include "dagwright/error.hpp"
+
+namespace dagwright::sim {
+namespace {
+
+/// About a century, which leaves room for what may be spent between two checks.
+constexpr Nanoseconds last_time_ns = Nanoseconds{3'000'000'000} * 1'000'000'000;
+constexpr std::uint32_t spendings_between_checks = 4096;
+constexpr std::uint64_t first_fiber_rank = std::uint64_t{1} << 63;
+
+}  // namespace
+
+TimedEngine::TimedEngine(const CostModel& model, StackPool& stacks, std::uint64_t seed)
+    : Engine(model, stacks), seed_(seed), core_free_at_ns_(cores()) {}
+
+Ending TimedEngine::run(std::optional<std::chrono::nanoseconds> budget) {
+  if (budget) deadline_ = std::chrono::steady_clock::now() + *budget;
+  while (!agenda_.empty() && !out_of_budget_) {
+    const Due due = agenda_.top();
+    agenda_.pop();
+    now_ns_ = due.time_ns;
+    if (due.thread != nullptr) {
+      resume(*due.thread);
+    } else {
+      due.alarm->ring(due.payload);
+    }
+    if (now_ns_ > last_time_ns) throw InputError("the run passes the limit of 95 years of virtual time");
+  }
+  if (out_of_budget_) return Ending::out_of_budget;
+  return all_ended() ? Ending::completed : Ending::deadlock;
+}
+
+void TimedEngine::set_alarm(Nanoseconds time_ns, Alarm& alarm, std::uint64_t payload) {
+  agenda_.push({time_ns, alarms_set_++, nullptr, &alarm, payload});
+}
+
+void TimedEngine::make_runnable(Thread& thread, Nanoseconds delay_ns) {
+  constexpr std::uint64_t odd_scrambler = 0x9e3779b97f4a7c15;
+  const std::uint64_t rank = ((thread.index ^ seed_) + seed_) * odd_scrambler;
+  agenda_.push({now_ns_ + delay_ns, first_fiber_rank | rank >> 1, &thread, nullptr, 0});
+}
+
+void TimedEngine::catch_up() {
+  if (agenda_.empty() || agenda_.top().time_ns > now_ns_) return;
+  make_runnable(current(), 0);
+  suspend();
+}
+
+void TimedEngine::spend(Nanoseconds time_ns) {
+  now_ns_ += time_ns;
+  if (++spendings_ % spendings_between_checks != 0) return;
+  out_of_budget_ = deadline_ && std::chrono::steady_clock::now() > *deadline_;
+  if (out_of_budget_ || now_ns_ > last_time_ns) suspend();
+}
+
+void TimedEngine::work(Nanoseconds time_ns) {
+  catch_up();
+  Nanoseconds& core = *std::min_element(core_free_at_ns_.begin(), core_free_at_ns_.end());
+  core = std::max(core, now_ns_) + time_ns;
+  spend(core - now_ns_);
+  catch_up();
+}
+
+void TimedEngine::sleep(Nanoseconds time_ns) {
+  spend(time_ns);
+  catch_up();
+}
+
+void TimedEngine::lock(SharedId object, bool /*look*/) {
+  catch_up();
+  Shared& state = shared(object);
+  while (state.owner != nullptr) {
+    state.waiters.push_back(&current());
+    park();
+  }
+  state.owner = &current();
+  if (state.free_at_ns > now_ns_) now_ns_ = state.free_at_ns + model().lock_handoff_ns;
+  spend(model().lock_ns);
+}
+
+void TimedEngine::release(SharedId object) {
+  Shared& state = shared(object);
+  state.owner = nullptr;
+  state.free_at_ns = now_ns_;
+  if (state.waiters.empty()) return;
+  unpark(*state.waiters.front(), model().lock_handoff_ns);
+  state.waiters.erase(state.waiters.begin());
+}
+
+void TimedEngine::wait(SharedId condition, SharedId object, const std::function<bool()>& ready) {
+  while (!ready()) sleep_on(condition, object);
+}
+
+}  // namespace dagwright::sim

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <queue>
+#include <tuple>
+#include <vector>
+
+#include "dagwright/sim/engine.hpp"
+#include "dagwright/sim/simulation.hpp"
+
+namespace dagwright::sim {
+
+/// Runs whichever fiber or alarm is earliest in virtual time. A fiber runs ahead of the others until its next
+/// step, which nobody can observe.
+class TimedEngine final : public Engine {
+ public:
+  class Alarm {
+   public:
+    virtual void ring(std::uint64_t payload) = 0;
+
+   protected:
+    ~Alarm() = default;
+  };
+
+  /// The seed orders fibers that are due in the same nanosecond.
+  TimedEngine(const CostModel& model, StackPool& stacks, std::uint64_t seed);
+
+  /// The budget is real time.
+  Ending run(std::optional<std::chrono::nanoseconds> budget);
+  void set_alarm(Nanoseconds time_ns, Alarm& alarm, std::uint64_t payload);
+
+  Nanoseconds now() override { return now_ns_; }
+  void work(Nanoseconds time_ns) override;
+  void sleep(Nanoseconds time_ns) override;
+
+  void lock(SharedId object, bool look) override;
+  void wait(SharedId condition, SharedId object, const std::function<bool()>& ready) override;
+  bool choose(bool guess) override { return guess; }
+  void charge(Work kind, std::uint64_t count) override { spend(model().cost_of(kind, count)); }
+  StateWriter* begin_checkpoint() override { return nullptr; }
+  void end_checkpoint(std::string_view /*label*/) override {}
+
+  void step(std::uint64_t /*what*/) override { catch_up(); }
+  void catch_up() override;
+  void spend(Nanoseconds time_ns) override;
+
+ private:
+  struct Due {
+    Nanoseconds time_ns;
+    std::uint64_t rank;  ///< Alarms come first, in the order in which they were set.
+    Thread* thread;
+    Alarm* alarm;
+    std::uint64_t payload;
+
+    bool operator>(const Due& other) const {
+      return std::tie(time_ns, rank) > std::tie(other.time_ns, other.rank);
+    }
+  };
+
+  void make_runnable(Thread& thread, Nanoseconds delay_ns) override;
+  void release(SharedId object) override;
+  std::size_t pick_waiter(std::size_t /*count*/) override { return 0; }
+
+  std::uint64_t seed_;
+  Nanoseconds now_ns_ = 0;
+  std::priority_queue<Due, std::vector<Due>, std::greater<>> agenda_;
+  std::uint64_t alarms_set_ = 0;
+  std::vector<Nanoseconds> core_free_at_ns_;
+  std::optional<std::chrono::steady_clock::time_point> deadline_;
+  std::uint32_t spendings_ = 0;
+  bool out_of_budget_ = false;
+};
+
+}  // namespace dagwright::sim

@@ -1,0 +1,2 @@
+add_subdirectory(studies)
+add_subdirectory(cli)

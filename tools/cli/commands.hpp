@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace dagwright::cli {
+
+enum class ExitCode : std::uint8_t {
+  success = 0,
+  fault_found = 1,
+  bad_input = 2,
+  inconclusive = 3,
+  device_error = 4
+};
+
+/// The options that several commands take, as typed.
+struct CommonArguments {
+  std::string policy = "default";
+  std::string model = "h100-cuda";
+  std::string seed = "0";
+  std::optional<std::string> budget;
+  std::vector<std::string> settings;
+  bool json = false;
+};
+
+struct RunArguments {
+  std::string file;
+  std::string device = "sim";
+  std::optional<std::string> runs;
+  bool cold = false;
+};
+
+struct ImportArguments {
+  std::string trace;
+  std::string output;
+};
+
+struct ListArguments {
+  std::string kind;
+  std::optional<std::string> name;
+};
+
+ExitCode run_command(const RunArguments& arguments, const CommonArguments& common);
+ExitCode import_command(const ImportArguments& arguments, const CommonArguments& common);
+ExitCode list_command(const ListArguments& arguments, const CommonArguments& common);
+
+}  // namespace dagwright::cli

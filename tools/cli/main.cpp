@@ -1,0 +1,128 @@
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <exception>
+#include <new>
+
+#include "commands.hpp"
+#include "dagwright/error.hpp"
+#include "dagwright/formats/place.hpp"
+
+namespace dagwright::cli {
+namespace {
+
+void add_settings(CLI::App& command, CommonArguments& common) {
+  command
+      .add_option("--set", common.settings,
+                  "Set a param (steps=10), an option (policy.lanes=4) or a cost (model.launch=5us)")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void add_json(CLI::App& command, CommonArguments& common) {
+  command.add_flag("--json", common.json, "Print JSON");
+}
+
+void add_world(CLI::App& command, CommonArguments& common) {
+  command.add_option("--policy", common.policy, "A preset or a policy file")
+      ->type_name("NAME|FILE")
+      ->capture_default_str();
+  command.add_option("--model", common.model, "The simulator's cost model")
+      ->type_name("NAME|FILE")
+      ->capture_default_str();
+  command.add_option("--seed", common.seed, "Orders simulated threads that tie")
+      ->type_name("N")
+      ->capture_default_str();
+  command.add_option("--budget", common.budget, "Give up after this much real time, such as 30s")
+      ->type_name("TIME");
+  add_settings(command, common);
+  add_json(command, common);
+}
+
+void add_run(CLI::App& app, RunArguments& run, CommonArguments& common) {
+  CLI::App& command = *app.add_subcommand("run", "Run a scenario, in the simulator or on a device");
+  command.add_option("FILE", run.file, "A scenario file, or the name of a shipped one")->required();
+  command.add_option("--on", run.device, "sim, cuda, opencl, host or null, with :N to choose one")
+      ->type_name("DEVICE")
+      ->capture_default_str();
+  command.add_option("--runs", run.runs, "Report the median of N runs after a warm-up")->type_name("N");
+  command.add_flag("--cold", run.cold, "Skip the warm-up, and count compiling the kernels");
+  add_world(command, common);
+  command.footer("Example: dagwright run md-step --set size=100 --policy direct");
+}
+
+void add_import(CLI::App& app, ImportArguments& import, CommonArguments& common) {
+  CLI::App& command = *app.add_subcommand("import", "Turn a PyTorch profiler trace into a scenario");
+  command.add_option("TRACE", import.trace, "A trace with one stream, plain or gzipped")->required();
+  command.add_option("-o,--output", import.output, "The scenario file to write")
+      ->type_name("SCENARIO")
+      ->required();
+  add_json(command, common);
+  command.footer("Example: dagwright import trace.json.gz -o model.yaml");
+}
+
+void add_list(CLI::App& app, ListArguments& list, CommonArguments& common) {
+  CLI::App& command = *app.add_subcommand("list", "Show the devices, policies, models or scenarios");
+  command.add_option("KIND", list.kind, "devices, policies, models or scenarios")->required();
+  command.add_option("NAME", list.name, "Show this one in full");
+  add_settings(command, common);
+  add_json(command, common);
+  command.footer("Example: dagwright list policies default");
+}
+
+void refuse_unknown_command(const CLI::App& app, const std::string& word) {
+  std::vector<std::string> known;
+  for (const CLI::App* const command : app.get_subcommands({})) known.push_back(command->get_name());
+  if (!word.starts_with('-') && std::find(known.begin(), known.end(), word) == known.end()) {
+    throw InputError(formats::unknown("command", word, known));
+  }
+}
+
+ExitCode dispatch(int count, char** words) {
+  CLI::App app("A GPU task runtime that runs on real devices and in a simulator.", "dagwright");
+  app.set_version_flag("--version", "dagwright " DAGWRIGHT_VERSION);
+  app.require_subcommand(1);
+  CommonArguments common;
+  RunArguments run;
+  ImportArguments import;
+  ListArguments list;
+  add_run(app, run, common);
+  add_import(app, import, common);
+  add_list(app, list, common);
+
+  if (count < 2) throw InputError("a command is needed\n" + app.help());
+  refuse_unknown_command(app, words[1]);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) throw InputError(std::string(error.what()) + "; see --help");
+    app.exit(error);
+    return ExitCode::success;
+  }
+  if (app.got_subcommand("run")) return run_command(run, common);
+  if (app.got_subcommand("import")) return import_command(import, common);
+  return list_command(list, common);
+}
+
+int report(const char* message, ExitCode code) {
+  std::fprintf(stderr, "dagwright: %s\n", message);
+  return static_cast<int>(code);
+}
+
+}  // namespace
+}  // namespace dagwright::cli
+
+int main(int count, char** words) {
+  using dagwright::cli::ExitCode;
+  using dagwright::cli::report;
+  try {
+    const ExitCode code = dagwright::cli::dispatch(count, words);
+    if (std::fflush(stdout) != 0) return report("the output cannot be written", ExitCode::bad_input);
+    return static_cast<int>(code);
+  } catch (const dagwright::InputError& error) {
+    return report(error.what(), ExitCode::bad_input);
+  } catch (const std::bad_alloc&) {
+    return report("out of memory", ExitCode::device_error);
+  } catch (const std::exception& error) {
+    return report(error.what(), ExitCode::device_error);
+  }
+}

@@ -1,0 +1,64 @@
+#include <fmt/format.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <future>
+
+#include "commands.hpp"
+#include "run_output.hpp"
+#include "settings.hpp"
+
+namespace dagwright::cli {
+namespace {
+
+using studies::Outcome;
+
+constexpr std::int64_t max_runs = 100'000;
+
+ExitCode report(const RunSubject& subject, const studies::RunResult& result, bool json) {
+  if (json) {
+    print_run_json(subject, result);
+  } else if (result.outcome != Outcome::device_error) {
+    print_run_summary(subject, result);
+  }
+  switch (result.outcome) {
+    case Outcome::completed:
+      return ExitCode::success;
+    case Outcome::out_of_budget:
+      return ExitCode::inconclusive;
+    case Outcome::device_error:
+      fmt::print(stderr, "dagwright: {}\n", result.explanation);
+      return ExitCode::device_error;
+    default:
+      return ExitCode::fault_found;
+  }
+}
+
+}  // namespace
+
+ExitCode run_command(const RunArguments& arguments, const CommonArguments& common) {
+  const Settings settings = parse_settings(common);
+  studies::RunRequest request{settings.machine, std::nullopt, arguments.cold};
+  request.machine.device = arguments.device;
+  if (arguments.runs)
+    request.runs = static_cast<std::uint32_t>(parse_option("--runs", *arguments.runs, 1, max_runs));
+  const scenarios::Scenario scenario = scenarios::load_scenario(arguments.file, settings.params);
+  const RunSubject subject{scenario, request.machine};
+
+  const std::optional<Nanoseconds> budget_ns = request.machine.budget_ns;
+  if (!budget_ns || arguments.device.starts_with("sim"))
+    return report(subject, run_scenario(scenario, request), common.json);
+
+  auto running = std::async(std::launch::async, [&] { return run_scenario(scenario, request); });
+  if (running.wait_for(std::chrono::nanoseconds(*budget_ns)) == std::future_status::ready) {
+    return report(subject, running.get(), common.json);
+  }
+  // Real threads and devices cannot be stopped where they stand, except by ending the process.
+  studies::RunResult unfinished;
+  unfinished.outcome = Outcome::out_of_budget;
+  const ExitCode code = report(subject, unfinished, common.json);
+  std::fflush(stdout);
+  std::_Exit(static_cast<int>(code));
+}
+
+}  // namespace dagwright::cli

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "dagwright/dagwright.hpp"
+#include "dagwright/scenarios/player.hpp"
+
+namespace dagwright::studies {
+
+struct RunRequest {
+  OpenOptions machine;  ///< The scenario sets its devices and context.
+  /// If given: this many runs after a warm-up, each on a new runtime. The simulator needs only one.
+  std::optional<std::uint32_t> runs;
+  /// No warm-up, and every run compiles its kernels inside the measured time.
+  bool cold = false;
+};
+
+enum class Outcome : std::uint8_t { completed, deadlock, wrong_data, device_error, out_of_budget };
+
+std::string_view name_of(Outcome outcome);
+
+struct RunResult {
+  Outcome outcome = Outcome::completed;
+  std::string explanation;
+  DeviceDescription device;
+  scenarios::PlayResult play;  ///< Of the median run, or of the first that went wrong.
+  std::optional<Nanoseconds> device_span_ns;
+  std::uint32_t runs = 1;
+  Nanoseconds fastest_ns = 0;
+  Nanoseconds slowest_ns = 0;
+};
+
+/// Throws `InputError`. A device that is missing or fails is an outcome.
+RunResult run_scenario(const scenarios::Scenario& scenario, const RunRequest& request);
+
+}  // namespace dagwright::studies

@@ -1,0 +1,88 @@
+#include "dagwright/studies/run.hpp"
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+namespace dagwright::studies {
+namespace {
+
+RunResult run_once(const scenarios::Scenario& scenario, Machine& machine, bool cold) {
+  RunResult result;
+  result.device = machine.describe();
+  scenarios::PlayOptions options;
+  options.cold = cold;
+  options.when_complete = [&] { result.device_span_ns = machine.device_span_ns(); };
+  const RunReport report =
+      machine.run([&](Runtime& runtime) { result.play = play(scenario, runtime, options); });
+
+  result.fastest_ns = result.slowest_ns = result.play.elapsed_ns;
+  result.explanation = report.explanation;
+  if (report.ending == RunReport::Ending::deadlock) {
+    result.outcome = Outcome::deadlock;
+  } else if (report.ending == RunReport::Ending::out_of_budget) {
+    result.outcome = Outcome::out_of_budget;
+  } else if (!result.play.wrong_data.empty()) {
+    result.outcome = Outcome::wrong_data;
+    result.explanation = result.play.wrong_data;
+  }
+  return result;
+}
+
+/// A simulation repeats itself exactly, so the monitor's cost is paid only when there is a hang to explain.
+RunResult simulate(const scenarios::Scenario& scenario, Machine& machine, OpenOptions options, bool cold) {
+  RunResult result = run_once(scenario, machine, cold);
+  if (result.outcome != Outcome::deadlock) return result;
+  options.monitor = true;
+  options.budget_ns.reset();
+  Machine monitored = open(options);
+  return run_once(scenario, monitored, cold);
+}
+
+RunResult measure(const scenarios::Scenario& scenario, Machine& machine, const OpenOptions& options,
+                  const RunRequest& request) {
+  std::vector<RunResult> results;
+  const std::uint32_t warm_ups = request.runs && !request.cold ? 1 : 0;
+  for (std::uint32_t run = 0; run < warm_ups + request.runs.value_or(1); ++run) {
+    if (request.cold && run > 0) machine = open(options);
+    RunResult result = run_once(scenario, machine, request.cold);
+    if (result.outcome != Outcome::completed) return result;
+    if (run >= warm_ups) results.push_back(std::move(result));
+  }
+  std::sort(results.begin(), results.end(), [](const RunResult& one, const RunResult& other) {
+    return one.play.elapsed_ns < other.play.elapsed_ns;
+  });
+  RunResult median = results[results.size() / 2];
+  median.runs = static_cast<std::uint32_t>(results.size());
+  median.fastest_ns = results.front().play.elapsed_ns;
+  median.slowest_ns = results.back().play.elapsed_ns;
+  return median;
+}
+
+}  // namespace
+
+std::string_view name_of(Outcome outcome) {
+  constexpr std::array<std::string_view, 5> names{"completed", "deadlock", "wrong-data", "device-error",
+                                                  "out-of-budget"};
+  return names.at(index_of(outcome));
+}
+
+RunResult run_scenario(const scenarios::Scenario& scenario, const RunRequest& request) {
+  if (request.runs == 0U) throw InputError("the number of runs must be at least 1");
+  OpenOptions options = request.machine;
+  options.devices = scenario.devices;
+  options.shared_context = scenario.shared_context;
+  options.monitor = false;
+  try {
+    Machine machine = open(options);
+    return machine.describe().simulated ? simulate(scenario, machine, options, request.cold)
+                                        : measure(scenario, machine, options, request);
+  } catch (const DeviceError& error) {
+    RunResult result;
+    result.outcome = Outcome::device_error;
+    result.explanation = error.what();
+    return result;
+  }
+}
+
+}  // namespace dagwright::studies
