@@ -15,6 +15,7 @@ dagwright_library(runtime
   src/seams/host_memory.cpp
   src/seams/shared_mutex.cpp
   schedulers/native/batcher.cpp
+  schedulers/native/dispatcher.cpp
   schedulers/native/graph.cpp
   schedulers/native/hazards.cpp
   schedulers/native/issuer.cpp

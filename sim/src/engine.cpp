@@ -76,7 +76,8 @@ SharedId Engine::attach(SharedContents contents) {
 void Engine::detach(SharedId object) { free_ids_.push_back(object); }
 
 void Engine::notify(SharedId condition, bool all) {
-  step(all ? 1 : 2);
+  // Waking everyone at once is the worst case: later, it would only reach waiters who have seen the change.
+  all ? catch_up() : step(1);
   note_change(model_.wake_spinning_ns);
   std::vector<Thread*>& waiters = shared(condition).waiters;
   if (waiters.empty()) return;
@@ -93,7 +94,6 @@ void Engine::sleep_on(SharedId condition, SharedId object) {
   shared(condition).waiters.push_back(&current());
   unlock(object);
   park();
-  lock(object, false);
 }
 
 void Engine::unlock(SharedId object) {

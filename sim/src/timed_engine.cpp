@@ -92,7 +92,10 @@ void TimedEngine::release(SharedId object) {
 }
 
 void TimedEngine::wait(SharedId condition, SharedId object, const std::function<bool()>& ready) {
-  while (!ready()) sleep_on(condition, object);
+  while (!ready()) {
+    sleep_on(condition, object);
+    lock(object, false);
+  }
 }
 
 }  // namespace dagwright::sim

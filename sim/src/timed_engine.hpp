@@ -40,7 +40,8 @@ class TimedEngine final : public Engine {
   bool choose(bool guess) override { return guess; }
   void charge(Work kind, std::uint64_t count) override { spend(model().cost_of(kind, count)); }
   StateWriter* begin_checkpoint() override { return nullptr; }
-  void end_checkpoint(std::string_view /*label*/) override {}
+  void end_checkpoint(const Knowledge& /*earlier*/, std::string_view /*label*/) override {}
+  Knowledge knowledge() override { return {}; }
 
   void step(std::uint64_t /*what*/) override { catch_up(); }
   void catch_up() override;

@@ -28,16 +28,7 @@ struct Effects {
   bool wake_waiters = false;
   bool piled = false;  ///< A command was put on the pile.
 
-  bool has_host_work() const { return first_host_job || !lanes_to_watch.empty() || wake_waiters; }
-  bool empty() const { return !piled && !has_host_work(); }
-
-  void clear() {
-    first_host_job.reset();
-    more_host_jobs.clear();
-    lanes_to_watch.clear();
-    wake_waiters = false;
-    piled = false;
-  }
+  auto fields() const { return std::tie(first_host_job, more_host_jobs, lanes_to_watch, wake_waiters, piled); }
 };
 
 /// Holds commands back until they are ready, and releases them. A state machine: no locks, threads or clock.

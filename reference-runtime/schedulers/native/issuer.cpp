@@ -22,7 +22,6 @@ Issuer::Issuer(const Services& services, bool batching)
       meter_(services.world.platform) {}
 
 void Issuer::issue(std::span<const Ticket> pile, IssueReport& report) {
-  report_.clear();
   for (const Ticket& ticket : pile) {
     Lane& lane = lane_of(ticket);
     note_complete(lane, ticket.lane_completed);

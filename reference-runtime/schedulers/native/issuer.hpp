@@ -23,7 +23,7 @@ class Issuer {
  public:
   Issuer(const Services& services, bool batching);
 
-  /// Issues and flushes the whole pile, and replaces the contents of `report`.
+  /// Issues and flushes the whole pile, and fills in `report`, which must be empty.
   void issue(std::span<const Ticket> pile, IssueReport& report);
 
   Meter& meter() { return meter_; }
@@ -70,7 +70,7 @@ class Issuer {
   std::map<DeviceId, EventPool> event_pools_;
   std::map<LaneId, Lane> lanes_;
   std::vector<Lane*> touched_;
-  IssueReport report_;
+  IssueReport report_;  ///< Empty between turns.
 };
 
 }  // namespace dagwright::native

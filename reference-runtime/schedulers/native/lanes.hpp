@@ -18,6 +18,8 @@ struct Cover {
   Position reaches;                  ///< What a yes will prove.
   std::optional<DriverEvent> event;  ///< If none was recorded, ask about the stream.
   Stream stream{};
+
+  auto fields() const { return std::tie(reaches, event, stream); }
 };
 
 /// Puts ready commands on lanes, and piles them up for whoever calls the driver next.

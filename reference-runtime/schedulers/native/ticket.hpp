@@ -38,6 +38,8 @@ struct IssueReport {
   struct Recorded {
     LaneId lane;
     Fence fence;
+
+    auto fields() const { return std::tie(lane, fence); }
   };
 
   std::vector<Position> issued;
@@ -49,6 +51,8 @@ struct IssueReport {
     completed.clear();
     fences.clear();
   }
+
+  auto fields() const { return std::tie(issued, completed, fences); }
 };
 
 }  // namespace dagwright::native

@@ -17,8 +17,11 @@ void run_host_task(Performance& performance, std::span<const HostAction> actions
   Platform& platform = performance.runtime.world().platform;
   if (const auto time_ns = arguments.get<Nanoseconds>(time_argument); time_ns != 0) platform.work(time_ns);
   const bool throws = !actions.empty() && actions.back().step->kind == StepKind::throw_error;
-  for (const HostAction& action : actions.first(actions.size() - (throws ? 1 : 0)))
-    action.perform(platform, performance.sync);
+  const Recap recap(platform);
+  for (std::size_t action = 0; action + (throws ? 1 : 0) < actions.size(); ++action) {
+    actions[action].perform(platform, performance.sync);
+    recap.keep_only("after a host task's action", action);
+  }
   carry_data(arguments);
   if (throws) actions.back().perform(platform, performance.sync);
 }

@@ -40,20 +40,22 @@ typedef ulong u64;
 #endif
 )";
 
-// A CPU runs a block's threads one after another, so there only one of them spins.
+// A CPU runs a block's threads one after another, so there only one of them spins. A device with no clock
+// that we know counts instead, which only approximates the time.
 constexpr const char* shared_functions = R"(
 #ifdef HAS_GLOBAL_TIMER
 FUNCTION u64 now_ns() { u64 time; asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time)); return time; }
 FUNCTION void spin(u64 time_ns) { for (const u64 start = now_ns(); now_ns() - start < time_ns;) {} }
+#elif defined(__x86_64__)
+FUNCTION u64 now_cycles() { uint low, high; __asm__ volatile("rdtsc" : "=a"(low), "=d"(high)); return upsample(high, low); }
+FUNCTION void spin(u64 time_ns) {
+  if (get_local_id(0) != 0) return;
+  for (const u64 start = now_cycles(); now_cycles() - start < time_ns * DAGWRIGHT_CLOCK_MHZ / 1000;) {}
+}
 #else
 FUNCTION void spin(u64 time_ns) {
   if (get_local_id(0) != 0) return;
-  const u64 cycles = time_ns * DAGWRIGHT_CLOCK_MHZ / 1000;
-#if defined(__x86_64__) || defined(__AMDGCN__)
-  for (const u64 start = __builtin_readcyclecounter(); __builtin_readcyclecounter() - start < cycles;) {}
-#else
-  for (volatile u64 spent = 0; spent < cycles; spent += 8) {}
-#endif
+  for (volatile u64 cycles = 0; cycles < time_ns * DAGWRIGHT_CLOCK_MHZ / 1000; cycles += 8) {}
 }
 #endif
 
@@ -67,13 +69,15 @@ FUNCTION u64 scramble(u64 value) {
 FUNCTION u64 load_word(GLOBAL unsigned char* word, int bytes) {
   if (bytes == 8 && (u64)word % 8 == 0) return *(GLOBAL u64*)word;
   u64 value = 0;
+  #pragma unroll 1
   for (int byte = 0; byte < bytes; ++byte) value |= (u64)word[byte] << 8 * byte;
   return value;
 }
 
 FUNCTION void store_word(GLOBAL unsigned char* word, int bytes, u64 value) {
-  if (bytes == 8 && (u64)word % 8 == 0) *(GLOBAL u64*)word = value;
-  else for (int byte = 0; byte < bytes; ++byte) word[byte] = (unsigned char)(value >> 8 * byte);
+  if (bytes == 8 && (u64)word % 8 == 0) { *(GLOBAL u64*)word = value; return; }
+  #pragma unroll 1
+  for (int byte = 0; byte < bytes; ++byte) word[byte] = (unsigned char)(value >> 8 * byte);
 }
 )";
 

@@ -1,6 +1,7 @@
 #include "search_engine.hpp"
 
 #include <array>
+#include <utility>
 
 namespace dagwright::check {
 
@@ -71,10 +72,11 @@ void SearchEngine::lock(SharedId object, bool look) {
   show(objects_[index_of(object)].name);
   history().wants = object;
   suspend();
-  history().wants.reset();
-  shared(object).owner = &current();
+  take_wanted();
   if (look) show(objects_[index_of(object)].contents);
 }
+
+void SearchEngine::take_wanted() { shared(*std::exchange(history().wants, std::nullopt)).owner = &current(); }
 
 void SearchEngine::release(SharedId object) {
   shared(object).owner = nullptr;
@@ -87,7 +89,9 @@ void SearchEngine::wait(SharedId condition, SharedId object, const std::function
   while (!ready()) {
     history().seen = on_entry;
     show(objects_[index_of(condition)].name);
+    history().wants = object;
     sleep_on(condition, object);
+    take_wanted();
   }
   history().seen = on_entry;
   show(objects_[index_of(object)].contents);
@@ -115,8 +119,8 @@ StateWriter* SearchEngine::begin_checkpoint() {
   return &writer_;
 }
 
-void SearchEngine::end_checkpoint(std::string_view label) {
-  writer_(std::hash<std::string_view>()(label));
+void SearchEngine::end_checkpoint(const Knowledge& earlier, std::string_view label) {
+  writer_(earlier, std::hash<std::string_view>()(label));
   history().seen = Digest::of(writer_.words());
 }
 

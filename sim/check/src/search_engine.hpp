@@ -38,7 +38,8 @@ class SearchEngine final : public sim::Engine {
   bool choose(bool guess) override;
   void charge(Work /*kind*/, std::uint64_t /*count*/) override {}
   StateWriter* begin_checkpoint() override;
-  void end_checkpoint(std::string_view label) override;
+  void end_checkpoint(const Knowledge& earlier, std::string_view label) override;
+  Knowledge knowledge() override { return {history().seen.low, history().seen.high}; }
 
   void step(std::uint64_t what) override;
   void show(std::uint64_t value) override { show(Digest{value, 0}); }
@@ -61,6 +62,7 @@ class SearchEngine final : public sim::Engine {
 
   History& history() { return histories_[current().index]; }
   void show(const Digest& value);
+  void take_wanted();
   void refresh(SharedId object);
 
   DepthFirst& search_;

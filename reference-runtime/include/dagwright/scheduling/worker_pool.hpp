@@ -37,26 +37,22 @@ class WorkerPool {
   ~WorkerPool() { stop(); }
 
   void post(Job job) {
-    auto state = state_.lock();
-    if (state->stopping) return;
-    state->jobs.push_back(std::move(job));
-    if (!state->backed_up()) {
-      state.unlock();
-      posted_.notify_one();
-    } else if (state->workers < size_.threads) {
-      add_worker(*state);
-    } else if (size_.elastic) {
-      alert_supervisor(*state);
-    }
+    const Recap recap(platform_);
+    const bool has_idle_worker = enqueue(std::move(job));
+    recap.keep_only("waking a worker", has_idle_worker);
+    if (has_idle_worker) posted_.notify_one();
+    recap.keep_only("posted a job");
   }
 
   /// Waits for the jobs that are running. Jobs that have not started, or are posted later, are dropped.
   void stop() {
     if (std::exchange(stopped_, true)) return;
+    const Recap recap(platform_);
     auto state = state_.lock();
     state->stopping = true;
     const std::vector<ThreadId> threads = state->threads;
     state.unlock();
+    recap.keep_only("stopping workers", threads);
     if (threads.empty()) return;
     posted_.notify_all();
     if (size_.elastic) backed_up_.notify_all();
@@ -79,6 +75,20 @@ class WorkerPool {
     auto fields() const { return std::tie(jobs, threads, workers, busy, started_lately, stopping); }
   };
 
+  /// Returns whether an idle worker will take the job.
+  bool enqueue(Job job) {
+    const auto state = state_.lock();
+    if (state->stopping) return false;
+    state->jobs.push_back(std::move(job));
+    if (!state->backed_up()) return true;
+    if (state->workers < size_.threads) {
+      add_worker(*state);
+    } else if (size_.elastic) {
+      alert_supervisor(*state);
+    }
+    return false;
+  }
+
   void add_worker(State& state) {
     state.threads.push_back(
         platform_.spawn(name_ + " " + std::to_string(state.workers + 1), [this] { work(); }));
@@ -87,7 +97,7 @@ class WorkerPool {
 
   void alert_supervisor(State& state) {
     if (state.has_supervisor()) {
-      backed_up_.notify_one();
+      backed_up_.notify_all();
     } else {
       state.threads.push_back(platform_.spawn(name_ + " supervisor", [this] { supervise(); }));
     }

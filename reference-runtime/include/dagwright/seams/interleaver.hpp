@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <string_view>
@@ -21,6 +22,9 @@ struct SharedContents {
     return {&value, [](const void* erased, StateWriter& writer) { writer(*static_cast<const T*>(erased)); }};
   }
 };
+
+/// A digest of all that a thread has been shown.
+using Knowledge = std::array<std::uint64_t, 2>;
 
 /// What the synchronisation primitives call when threads are fibers. On hardware there is none.
 class Interleaver {
@@ -45,7 +49,9 @@ class Interleaver {
 
   /// Returns where to write the live values, or null if nothing reads them.
   virtual StateWriter* begin_checkpoint() = 0;
-  virtual void end_checkpoint(std::string_view label) = 0;
+  /// The caller now knows only `earlier`, the label and the values written.
+  virtual void end_checkpoint(const Knowledge& earlier, std::string_view label) = 0;
+  virtual Knowledge knowledge() = 0;
 };
 
 }  // namespace dagwright

@@ -49,11 +49,7 @@ class Platform {
   /// No lock may be held. Leaving one out slows the search; leaving out a live value makes it unsound.
   template <class... Values>
   void checkpoint(std::string_view label, const Values&... live) {
-    if (interleaver_ == nullptr) return;
-    if (StateWriter* const writer = interleaver_->begin_checkpoint()) {
-      (*writer)(live...);
-      interleaver_->end_checkpoint(label);
-    }
+    checkpoint_after({}, label, live...);
   }
 
   Interleaver* interleaver() const { return interleaver_; }
@@ -63,8 +59,39 @@ class Platform {
 
  private:
   friend class Meter;
+  friend class Recap;
+
+  template <class... Values>
+  void checkpoint_after(const Knowledge& earlier, std::string_view label, const Values&... live) {
+    if (interleaver_ == nullptr) return;
+    if (StateWriter* const writer = interleaver_->begin_checkpoint()) {
+      (*writer)(live...);
+      interleaver_->end_checkpoint(earlier, label);
+    }
+  }
+
   Interleaver* interleaver_;
   SharedCounts<Work, work_names.size()> work_done_;
+};
+
+/// Checkpoints for a function that does not know its callers: it speaks only for what has happened since it
+/// was made. Without one, a thread that took a lock is remembered by all that lay under it.
+class Recap {
+ public:
+  explicit Recap(Platform& platform) : platform_(platform) {
+    if (platform.interleaver() != nullptr) earlier_ = platform.interleaver()->knowledge();
+  }
+
+  /// Of all that the thread has learnt since, only `label` and the `live` values still matter. No lock that
+  /// was taken since may be held.
+  template <class... Values>
+  void keep_only(std::string_view label, const Values&... live) const {
+    platform_.checkpoint_after(earlier_, label, live...);
+  }
+
+ private:
+  Platform& platform_;
+  Knowledge earlier_{};
 };
 
 /// Counts work, and in the simulator spends virtual time on it. It has one user at a time, so that counting

@@ -83,7 +83,7 @@ class Engine : public Interleaver, public Platform {
   /// Returns when the fiber suspends, and rethrows whatever escaped its body.
   void resume(Thread& thread);
   void suspend() { current().fiber.suspend(); }
-  /// Drops the lock, sleeps until notified, and takes the lock again without looking.
+  /// Drops the lock, and sleeps until notified.
   void sleep_on(SharedId condition, SharedId object);
 
   bool in_fiber() const { return current_ != nullptr; }

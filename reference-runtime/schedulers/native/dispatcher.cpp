@@ -1,0 +1,146 @@
+#include "dispatcher.hpp"
+
+#include <utility>
+
+#include "dagwright/scheduling/scheduler.hpp"
+
+namespace dagwright::native {
+namespace {
+
+/// Submitters pause at this size. The pile holds only device work that needs nothing more from the host.
+constexpr std::size_t pile_limit = 512;
+
+}  // namespace
+
+Dispatcher::Dispatcher(const World& world, const Placement& placement, bool batching)
+    : world_(world), batching_(batching), meter_(world.platform), graph_(meter_, placement), tracker_(world, graph_) {}
+
+Completion Dispatcher::submit(Command& command, Duties& duties) {
+  tracker_.validate(command);
+  announce(world_, command, meter_);
+  const Completion completion = tracker_.submit(command, duties.effects);
+  settle(duties);
+  return completion;
+}
+
+Duties Dispatcher::finish(Completion node) {
+  Duties duties;
+  graph_.finish(node, duties.effects);
+  settle(duties);
+  return duties;
+}
+
+Duties Dispatcher::complete(Position position) {
+  Duties duties;
+  graph_.complete(position, duties.effects);
+  settle(duties);
+  return duties;
+}
+
+void Dispatcher::settle(Duties& duties) {
+  if (duties.effects.piled && wants_turn()) {
+    duties.await_turn = turn_taken_;
+    if (!turn_taken_) give_turn(duties);
+  }
+  call_helper_if_needed(duties);
+}
+
+bool Dispatcher::wants_turn() {
+  if (!batching_) return true;
+  Platform& platform = world_.platform;
+  if (turn_taken_ || helper_called_ || graph_.lanes().pile_may_block()) {
+    return platform.choose(graph_.lanes().pile_size() >= pile_limit);
+  }
+  return !platform.choose(pace_.is_ahead(platform.now()));
+}
+
+void Dispatcher::call_helper_if_needed(Duties& duties) {
+  duties.call_helper = graph_.lanes().pile_size() != 0 && !turn_taken_ && !helper_called_;
+  helper_called_ |= duties.call_helper;
+}
+
+Duties Dispatcher::claim_turn() {
+  Duties duties;
+  if (!turn_taken_ && graph_.lanes().pile_size() != 0) give_turn(duties);
+  return duties;
+}
+
+Duties Dispatcher::claim_turn_as_helper() {
+  Duties duties = claim_turn();
+  // If another thread has the turn, it calls a helper again for any pile that it leaves behind.
+  helper_called_ = duties.turn.has_value();
+  return duties;
+}
+
+void Dispatcher::give_turn(Duties& duties) {
+  // Paused submitters may go on filling the pile during the turn.
+  duties.effects.wake_waiters |= graph_.lanes().pile_size() >= pile_limit;
+  duties.turn = begin_turn();
+}
+
+Turn Dispatcher::begin_turn() {
+  Turn turn = std::move(spare_turn_);
+  turn_taken_ = true;
+  graph_.lanes().take_pile(turn.pile);
+  return turn;
+}
+
+Duties Dispatcher::end_turn(Turn turn) {
+  Duties duties;
+  turn_taken_ = false;
+  pace_.turn_ended(turn.began_ns, turn.ended_ns);
+  graph_.lanes().publish(turn.report);
+  for (const Position position : turn.report.completed) graph_.complete(position, duties.effects);
+  turn.report.clear();
+  spare_turn_ = std::move(turn);
+  duties.effects.wake_waiters = true;
+  call_helper_if_needed(duties);
+  return duties;
+}
+
+WaitStep Dispatcher::query(Completion completion) const {
+  const Completion resolved = graph_.nodes().resolve(completion);
+  WaitStep step;
+  if (is_node(resolved)) return step;
+  step.complete = resolved.sequence == 0 || graph_.lanes().is_complete(position_of(resolved));
+  if (!step.complete && graph_.lanes().is_issued(position_of(resolved))) step.cover = graph_.lanes().cover(position_of(resolved));
+  return step;
+}
+
+WaitStep Dispatcher::advance(Completion completion) {
+  WaitStep step = query(completion);
+  if (step.complete) return step;
+  pace_.caller_waited();
+  const Completion resolved = graph_.nodes().resolve(completion);
+  if (is_node(resolved)) {
+    graph_.note_awaited(resolved);
+    return step;
+  }
+  graph_.lanes().note_awaited(position_of(resolved));
+  if (!step.cover && !turn_taken_) step.turn = begin_turn();
+  return step;
+}
+
+bool Dispatcher::can_advance(Completion completion) const {
+  const Completion resolved = graph_.nodes().resolve(completion);
+  return !is_node(resolved) && (resolved.sequence == 0 || !turn_taken_ || graph_.lanes().is_issued(position_of(resolved)));
+}
+
+bool Dispatcher::request(Completion access) {
+  if (graph_.is_granted(access)) return true;
+  pace_.caller_waited();
+  graph_.note_awaited(access);
+  return false;
+}
+
+Frontier Dispatcher::pending(const Frontier& frontier) const {
+  Frontier live;
+  const auto add = [&](Completion resolved) {
+    if (resolved.sequence != 0 && (is_node(resolved) || !graph_.lanes().is_complete(position_of(resolved)))) live.add(resolved);
+  };
+  for (const Position position : frontier.positions) add(completion_of(position));
+  for (const Completion node : frontier.nodes) add(graph_.nodes().resolve(node));
+  return live;
+}
+
+}  // namespace dagwright::native

@@ -1,0 +1,36 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+find_package(nlohmann_json REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC support/random_scenario.cpp support/scenarios.cpp)
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC dagwright::studies fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
+
+function(dagwright_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE test_support)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+endfunction()
+
+# Real threads and no fibers, so that ThreadSanitizer can run it.
+dagwright_test(thread_tests runtime/threads_test.cpp)
+
+dagwright_test(device_tests devices/api_test.cpp devices/scenarios_test.cpp)
+
+dagwright_test(simulated_tests
+  runtime/faults_test.cpp
+  runtime/promises_test.cpp
+  scenarios/format_test.cpp
+  scenarios/import_test.cpp
+  scenarios/settings_test.cpp
+  sim/modelled_driver_test.cpp
+  sim/search_test.cpp
+  sim/simulation_test.cpp)
+target_link_libraries(simulated_tests PRIVATE dagwright::check dagwright::rules dagwright::sim)
+
+dagwright_test(cli_tests cli/cli_test.cpp)
+target_compile_definitions(cli_tests PRIVATE COMMAND_PATH="$<TARGET_FILE:dagwright>")
+target_link_libraries(cli_tests PRIVATE nlohmann_json::nlohmann_json)
+add_dependencies(cli_tests dagwright)

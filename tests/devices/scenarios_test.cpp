@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <map>
+
+#include "devices/on_each_device.hpp"
+#include "support/random_scenario.hpp"
+
+namespace dagwright::test {
+namespace {
+
+using scenarios::Scenario;
+
+class Scenarios : public OnEachDevice {
+ protected:
+  /// One thread fixes the order of submission, and so does `halo`'s passing of events.
+  static void expect_right_data(const Scenario& scenario) {
+    SCOPED_TRACE(scenario.file);
+    const auto needs_pinned = [](const scenarios::Allocation& memory) {
+      return memory.kind == MemoryKind::pinned && memory.used_on_device;
+    };
+    if (!reaches_pinned() &&
+        std::any_of(scenario.allocations.begin(), scenario.allocations.end(), needs_pinned)) {
+      EXPECT_EQ(studies::run_scenario(scenario, {{.device = GetParam()}}).outcome,
+                studies::Outcome::device_error);
+      return;
+    }
+    const auto simulated = play_on({.monitor = false}, scenario).checksum;
+    for (const char* const policy : {"default", "direct"}) {
+      const auto checksum = play_on({.device = GetParam(), .policy = policy}, scenario).checksum;
+      ASSERT_TRUE(checksum);
+      EXPECT_TRUE(checksum == simulated || (scenario.threads.size() > 1 && scenario.file != "halo.yaml"))
+          << policy;
+    }
+  }
+};
+
+TEST_P(Scenarios, EveryWorkloadHasRightDataAndTheSimulatorsChecksum) {
+  ASSERT_EQ(workload_names().size(), 11U);
+  for (const std::string& name : workload_names()) expect_right_data(scenarios::load_scenario(name));
+}
+
+TEST_P(Scenarios, EverySoundCaseHasRightData) {
+  ASSERT_EQ(sound_case_names().size(), 23U);
+  for (const std::string& name : sound_case_names()) expect_right_data(scenarios::load_scenario(name));
+}
+
+TEST_P(Scenarios, EveryStepAndKeyOfFormatOneStillWorks) {
+  expect_right_data(scenarios::load_scenario(source_dir() / "tests/devices/every-step.format-1.yaml"));
+}
+
+TEST_P(Scenarios, RandomOnesMatchTheirReplay) {
+  std::map<bool, Machine> machines;
+  for (const bool shared : {false, true})
+    machines.emplace(shared, open({.device = GetParam(), .devices = 2, .shared_context = shared}));
+  for_random_scenarios({.count = 40, .pinned_memory = reaches_pinned()}, [&](const std::string& text) {
+    const Scenario scenario = scenario_of(text);
+    return play_on(machines.at(scenario.shared_context), scenario).wrong_data.empty();
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(, Scenarios, executing_devices(), device_name);
+
+}  // namespace
+}  // namespace dagwright::test

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "dagwright/scenarios/scenario.hpp"
+#include "dagwright/studies/run.hpp"
+
+namespace dagwright::test {
+
+inline std::filesystem::path source_dir() { return SOURCE_DIR; }
+
+scenarios::Scenario scenario_of(const std::string& text);
+
+/// Plays with the monitor on, and adds a test failure unless the run completes with right data.
+scenarios::PlayResult play_on(Machine& machine, const scenarios::Scenario& scenario);
+scenarios::PlayResult play_on(OpenOptions options, const scenarios::Scenario& scenario);
+
+std::vector<std::string> workload_names();
+/// The cases whose verdict under `default` is `proved`.
+std::vector<std::string> sound_case_names();
+
+/// Empty if the device is there, else the reason to skip.
+std::string why_missing(const std::string& device);
+
+/// The message of the `InputError` that `action` throws, or "no error".
+std::string input_error_of(const std::function<void()>& action);
+
+/// As gtest wants the name of a parameter.
+std::string as_test_name(std::string text);
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder() { std::filesystem::remove_all(path_); }
+
+  const std::filesystem::path& path() const { return path_; }
+  /// Returns the file's path.
+  std::string write(const std::string& name, const std::string& text) const;
+
+ private:
+  std::filesystem::path path_;
+};
+
+}  // namespace dagwright::test
