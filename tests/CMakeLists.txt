@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
-add_library(test_support STATIC support/random_scenario.cpp support/scenarios.cpp)
+add_library(test_support STATIC support/property.cpp support/random_scenario.cpp support/scenarios.cpp)
 target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(test_support PUBLIC dagwright::studies fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)

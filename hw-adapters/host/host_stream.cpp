@@ -24,12 +24,13 @@ HostStream::~HostStream() {
 
 void HostStream::add(Item item) {
   auto state = state_.lock();
-  if (state->added - state->retired >= depth) await_retired(state, state->added - depth / 2);
   if (!state->thread) state->thread = platform_.spawn("host stream", [this] { drain(); });
   state->waiting.push_back(std::move(item));
-  ++state->added;
+  const std::uint64_t added = ++state->added;
+  const bool full = added - state->retired >= depth;
   state.unlock();
   added_.notify_one();
+  if (full) await_retired(added - depth / 2);
 }
 
 HostStream::Mark HostStream::tail() { return {this, state_.lock()->added}; }
@@ -42,17 +43,19 @@ bool HostStream::reached(std::uint64_t items) {
 }
 
 void HostStream::await(std::uint64_t items) {
-  auto state = state_.lock();
-  await_retired(state, items);
-  if (!state->failure.empty()) throw DeviceError(state->failure);
+  await_retired(items);
+  reached(items);
 }
 
-void HostStream::await_retired(Locked<State>& state, std::uint64_t items) {
+void HostStream::await_retired(std::uint64_t items) {
   // Waking resets `earliest_awaited`, so a waiter that is not yet satisfied has to ask again.
-  while (state->retired < items) {
-    state->earliest_awaited = std::min(state->earliest_awaited, items);
-    state.wait(retired_,
-               [&](const State& now) { return now.retired >= items || now.earliest_awaited > items; });
+  const auto must_act = [&](const State& now) {
+    return now.retired >= items || now.earliest_awaited > items;
+  };
+  for (;;) {
+    const auto state = state_.lock_when(retired_, must_act);
+    if (state->retired >= items) return;
+    state->earliest_awaited = items;
   }
 }
 
@@ -88,8 +91,7 @@ void HostStream::execute(const Item& item) {
     execute_on_host(*fill);
   } else {
     const Mark& mark = std::get<Mark>(item);
-    auto producer = mark.stream->state_.lock();
-    mark.stream->await_retired(producer, mark.items);
+    mark.stream->await_retired(mark.items);
   }
 }
 

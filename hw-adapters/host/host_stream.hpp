@@ -53,7 +53,7 @@ class HostStream {
     auto fields() const { return std::tie(added, retired); }
   };
 
-  void await_retired(Locked<State>& state, std::uint64_t items);
+  void await_retired(std::uint64_t items);
   void drain();
   void execute(const Item& item);
 

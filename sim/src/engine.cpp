@@ -4,8 +4,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "dagwright/seams/guarded.hpp"
-
 namespace dagwright::sim {
 
 ThreadId Engine::spawn(std::string name, std::function<void()> body) {
@@ -74,27 +72,6 @@ SharedId Engine::attach(SharedContents contents) {
 }
 
 void Engine::detach(SharedId object) { free_ids_.push_back(object); }
-
-void Engine::notify(SharedId condition, bool all) {
-  // Waking everyone at once is the worst case: later, it would only reach waiters who have seen the change.
-  all ? catch_up() : step(1);
-  note_change(model_.wake_spinning_ns);
-  std::vector<Thread*>& waiters = shared(condition).waiters;
-  if (waiters.empty()) return;
-  const auto first = waiters.begin() + static_cast<std::ptrdiff_t>(all ? 0 : pick_waiter(waiters.size()));
-  const auto last = all ? waiters.end() : first + 1;
-  for (auto waiter = first; waiter != last; ++waiter) {
-    const bool spinning = now() - (*waiter)->parked_at_ns < Condition::spin_ns;
-    unpark(**waiter, spinning ? model_.wake_spinning_ns : model_.wake_sleeping_ns);
-  }
-  waiters.erase(first, last);
-}
-
-void Engine::sleep_on(SharedId condition, SharedId object) {
-  shared(condition).waiters.push_back(&current());
-  unlock(object);
-  park();
-}
 
 void Engine::unlock(SharedId object) {
   release(object);

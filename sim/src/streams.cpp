@@ -40,7 +40,9 @@ void Streams::add_wait(std::uint32_t stream, Mark awaited) {
 void Streams::make_room(std::uint32_t stream) {
   const auto depth = static_cast<std::uint64_t>(engine_.model().queue_depth);
   const StreamState& state = streams_[stream];
-  if (state.added - state.retired >= depth) await({stream, state.added - depth + 1});
+  if (state.added - state.retired < depth) return;
+  await({stream, state.added - depth + 1});
+  engine_.yield();
 }
 
 void Streams::push(std::uint32_t stream, Item item) {
@@ -90,6 +92,7 @@ void Streams::await_device(DeviceId device) {
     flush(stream);
   }
   for (const Mark mark : tails) await(mark);
+  if (!tails.empty()) engine_.yield();
 }
 
 void Streams::finish(Running running) {

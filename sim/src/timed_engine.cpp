@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dagwright/error.hpp"
+#include "dagwright/seams/guarded.hpp"
 
 namespace dagwright::sim {
 namespace {
@@ -70,7 +71,7 @@ void TimedEngine::sleep(Nanoseconds time_ns) {
   catch_up();
 }
 
-void TimedEngine::lock(SharedId object, bool /*look*/) {
+void TimedEngine::lock(SharedId object) {
   catch_up();
   Shared& state = shared(object);
   while (state.owner != nullptr) {
@@ -91,11 +92,24 @@ void TimedEngine::release(SharedId object) {
   state.waiters.erase(state.waiters.begin());
 }
 
-void TimedEngine::wait(SharedId condition, SharedId object, const std::function<bool()>& ready) {
-  while (!ready()) {
-    sleep_on(condition, object);
-    lock(object, false);
+void TimedEngine::lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) {
+  for (lock(object); !ready(); lock(object)) {
+    shared(condition).waiters.push_back(&current());
+    release(object);
+    park();
   }
+}
+
+void TimedEngine::notify(SharedId condition, bool all) {
+  catch_up();
+  note_change(model().wake_spinning_ns);
+  std::vector<Thread*>& waiters = shared(condition).waiters;
+  const auto last = all || waiters.empty() ? waiters.end() : waiters.begin() + 1;
+  for (auto waiter = waiters.begin(); waiter != last; ++waiter) {
+    const bool spinning = now_ns_ - (*waiter)->parked_at_ns < Condition::spin_ns;
+    unpark(**waiter, spinning ? model().wake_spinning_ns : model().wake_sleeping_ns);
+  }
+  waiters.erase(waiters.begin(), last);
 }
 
 }  // namespace dagwright::sim

@@ -35,8 +35,9 @@ class TimedEngine final : public Engine {
   void work(Nanoseconds time_ns) override;
   void sleep(Nanoseconds time_ns) override;
 
-  void lock(SharedId object, bool look) override;
-  void wait(SharedId condition, SharedId object, const std::function<bool()>& ready) override;
+  void lock(SharedId object) override;
+  void lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) override;
+  void notify(SharedId condition, bool all) override;
   bool choose(bool guess) override { return guess; }
   void charge(Work kind, std::uint64_t count) override { spend(model().cost_of(kind, count)); }
   StateWriter* begin_checkpoint() override { return nullptr; }
@@ -62,7 +63,6 @@ class TimedEngine final : public Engine {
 
   void make_runnable(Thread& thread, Nanoseconds delay_ns) override;
   void release(SharedId object) override;
-  std::size_t pick_waiter(std::size_t /*count*/) override { return 0; }
 
   std::uint64_t seed_;
   Nanoseconds now_ns_ = 0;

@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include "dagwright/formats/yaml.hpp"
+#include "support/property.hpp"
 #include "support/scenarios.hpp"
 
 namespace dagwright::test {
@@ -32,11 +33,11 @@ TEST(Expressions, FollowPrecedenceAndUnits) {
 }
 
 TEST(Expressions, ReadBackEveryTimeThatIsWritten) {
-  EXPECT_TRUE(rc::check([] {
+  check_property(200, [] {
     const auto time_ns = *rc::gen::inRange<std::int64_t>(0, 1'000'000) *
                          *rc::gen::element<std::int64_t>(1, 100, 1'000, 1'000'000);
     RC_ASSERT(formats::parse_time(formats::exact_time(time_ns), {}).evaluate() == time_ns);
-  }));
+  });
 }
 
 TEST(Yaml, QuotedTextReadsBackUnchanged) {

@@ -49,17 +49,19 @@ class PlatformDouble : public Interleaver, public Platform {
 
   SharedId attach(SharedContents contents) override { return fibers_.attach(contents); }
   void detach(SharedId object) override { fibers_.detach(object); }
-  void lock(SharedId object, bool look) override { fibers_.lock(object, look); }
+  void lock(SharedId object) override { fibers_.lock(object); }
   void unlock(SharedId object) override { fibers_.unlock(object); }
-  void wait(SharedId condition, SharedId object, const std::function<bool()>& ready) override {
-    fibers_.wait(condition, object, ready);
+  void lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) override {
+    fibers_.lock_when(object, condition, ready);
   }
   void notify(SharedId condition, bool all) override { fibers_.notify(condition, all); }
   void yield() override { fibers_.yield(); }
   bool choose(bool guess) override { return fibers_.choose(guess); }
   void charge(Work kind, std::uint64_t count) override { fibers_.charge(kind, count); }
   StateWriter* begin_checkpoint() override { return fibers_.begin_checkpoint(); }
-  void end_checkpoint(const Knowledge& earlier, std::string_view label) override { fibers_.end_checkpoint(earlier, label); }
+  void end_checkpoint(const Knowledge& earlier, std::string_view label) override {
+    fibers_.end_checkpoint(earlier, label);
+  }
   Knowledge knowledge() override { return fibers_.knowledge(); }
 
  private:

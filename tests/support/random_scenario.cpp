@@ -1,13 +1,12 @@
 #include "support/random_scenario.hpp"
 
 #include <fmt/format.h>
-#include <gtest/gtest.h>
 #include <rapidcheck.h>
 
 #include <array>
-#include <cstdlib>
-#include <sstream>
 #include <vector>
+
+#include "support/property.hpp"
 
 namespace dagwright::test {
 namespace {
@@ -59,10 +58,9 @@ class ThreadWriter {
       case 3:
         return fmt::format("{{lock: m}}\n    - {}\n    - {{unlock: m}}", command());
       case 4:
-        return fmt::format("{{repeat: {}, do: [{}]}}", kind_.loops ? 1 + below(300) : 1, kernel());
+        return fmt::format("{{repeat: {}, do: [{}]}}", 1 + below(300), kernel());
       case 5:
-        return fmt::format("{{repeat: {}, do: [{}, {}]}}", kind_.loops ? 1 + below(12) : 1, command(),
-                           command());
+        return fmt::format("{{repeat: {}, do: [{}, {}]}}", 1 + below(12), command(), command());
       default:
         return command();
     }
@@ -163,29 +161,15 @@ threads:
   return text;
 }
 
-int number_from_environment(const char* name, int otherwise) {
-  const char* const text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
-  return text != nullptr ? std::stoi(text) : otherwise;
-}
-
 }  // namespace
 
 void for_random_scenarios(const RandomScenarios& kind,
                           const std::function<bool(const std::string& text)>& holds) {
-  rc::detail::TestParams params;
-  params.seed = number_from_environment("DAGWRIGHT_TEST_SEED", 1);
-  params.maxSuccess = kind.count * number_from_environment("DAGWRIGHT_TEST_SCALE", 1);
-  const rc::detail::TestResult result = rc::detail::checkTestable(
-      [&] {
-        const std::string text = *rc::gen::exec([&] { return draw_scenario(kind); });
-        RC_LOG(text);
-        RC_ASSERT(holds(text));
-      },
-      rc::detail::TestMetadata{}, params);
-  if (result.is<rc::detail::SuccessResult>()) return;
-  std::ostringstream message;
-  printResultMessage(result, message);
-  ADD_FAILURE() << message.str();
+  check_property(kind.count, [&] {
+    const std::string text = *rc::gen::exec([&] { return draw_scenario(kind); });
+    RC_LOG(text);
+    RC_ASSERT(holds(text));
+  });
 }
 
 }  // namespace dagwright::test

@@ -1,5 +1,6 @@
 #include "dispatcher.hpp"
 
+#include <string>
 #include <utility>
 
 #include "dagwright/scheduling/scheduler.hpp"
@@ -12,8 +13,14 @@ constexpr std::size_t pile_limit = 512;
 
 }  // namespace
 
-Dispatcher::Dispatcher(const World& world, const Placement& placement, bool batching)
-    : world_(world), batching_(batching), meter_(world.platform), graph_(meter_, placement), tracker_(world, graph_) {}
+Dispatcher::Dispatcher(const World& world, const Placement& placement, bool batching,
+                       std::function<void()> helper_body)
+    : world_(world),
+      batching_(batching),
+      meter_(world.platform),
+      graph_(meter_, placement),
+      tracker_(world, graph_),
+      helper_body_(std::move(helper_body)) {}
 
 Completion Dispatcher::submit(Command& command, Duties& duties) {
   tracker_.validate(command);
@@ -42,21 +49,30 @@ void Dispatcher::settle(Duties& duties) {
     duties.await_turn = turn_taken_;
     if (!turn_taken_) give_turn(duties);
   }
-  call_helper_if_needed(duties);
+  call_helpers(duties);
 }
 
 bool Dispatcher::wants_turn() {
   if (!batching_) return true;
   Platform& platform = world_.platform;
-  if (turn_taken_ || helper_called_ || graph_.lanes().pile_may_block()) {
+  if (turn_taken_ || pile_is_for_helper_ || helper_issues_ || graph_.lanes().pile_may_block()) {
     return platform.choose(graph_.lanes().pile_size() >= pile_limit);
   }
   return !platform.choose(pace_.is_ahead(platform.now()));
 }
 
-void Dispatcher::call_helper_if_needed(Duties& duties) {
-  duties.call_helper = graph_.lanes().pile_size() != 0 && !turn_taken_ && !helper_called_;
-  helper_called_ |= duties.call_helper;
+void Dispatcher::call_helpers(Duties& duties) {
+  // Whoever has the turn comes here at its end, so no pile is left behind.
+  pile_is_for_helper_ = graph_.lanes().pile_size() != 0 && !turn_taken_ && !helper_issues_;
+  for (; jobs_announced_ < jobs_for_helpers(); ++jobs_announced_) {
+    if (jobs_announced_ < idle_helpers_) {
+      ++duties.helpers_to_wake;
+    } else {
+      helpers_.push_back(
+          world_.platform.spawn("runtime helper " + std::to_string(helpers_.size() + 1), helper_body_));
+      ++idle_helpers_;
+    }
+  }
 }
 
 Duties Dispatcher::claim_turn() {
@@ -65,11 +81,28 @@ Duties Dispatcher::claim_turn() {
   return duties;
 }
 
-Duties Dispatcher::claim_turn_as_helper() {
-  Duties duties = claim_turn();
-  // If another thread has the turn, it calls a helper again for any pile that it leaves behind.
-  helper_called_ = duties.turn.has_value();
-  return duties;
+HelperJob Dispatcher::first_job() {
+  --idle_helpers_;
+  if (pile_is_for_helper_) return next_job(std::nullopt);
+  --jobs_announced_;
+  return next_job(graph_.take_unwatched_lane());
+}
+
+HelperJob Dispatcher::next_job(std::optional<LaneId> watched) {
+  HelperJob job;
+  if (watched) {
+    job.watched = graph_.next_watched(*watched);
+  } else {
+    job.duties = claim_turn();
+    helper_issues_ = job.duties.turn.has_value();
+  }
+  if (job.is_idle()) ++idle_helpers_;
+  return job;
+}
+
+std::vector<ThreadId> Dispatcher::stop_helpers() {
+  stopping_ = true;
+  return helpers_;
 }
 
 void Dispatcher::give_turn(Duties& duties) {
@@ -81,6 +114,7 @@ void Dispatcher::give_turn(Duties& duties) {
 Turn Dispatcher::begin_turn() {
   Turn turn = std::move(spare_turn_);
   turn_taken_ = true;
+  if (std::exchange(pile_is_for_helper_, false)) --jobs_announced_;
   graph_.lanes().take_pile(turn.pile);
   return turn;
 }
@@ -94,7 +128,7 @@ Duties Dispatcher::end_turn(Turn turn) {
   turn.report.clear();
   spare_turn_ = std::move(turn);
   duties.effects.wake_waiters = true;
-  call_helper_if_needed(duties);
+  call_helpers(duties);
   return duties;
 }
 
@@ -103,7 +137,8 @@ WaitStep Dispatcher::query(Completion completion) const {
   WaitStep step;
   if (is_node(resolved)) return step;
   step.complete = resolved.sequence == 0 || graph_.lanes().is_complete(position_of(resolved));
-  if (!step.complete && graph_.lanes().is_issued(position_of(resolved))) step.cover = graph_.lanes().cover(position_of(resolved));
+  if (!step.complete && graph_.lanes().is_issued(position_of(resolved)))
+    step.cover = graph_.lanes().cover(position_of(resolved));
   return step;
 }
 
@@ -123,7 +158,8 @@ WaitStep Dispatcher::advance(Completion completion) {
 
 bool Dispatcher::can_advance(Completion completion) const {
   const Completion resolved = graph_.nodes().resolve(completion);
-  return !is_node(resolved) && (resolved.sequence == 0 || !turn_taken_ || graph_.lanes().is_issued(position_of(resolved)));
+  return !is_node(resolved) &&
+         (resolved.sequence == 0 || !turn_taken_ || graph_.lanes().is_issued(position_of(resolved)));
 }
 
 bool Dispatcher::request(Completion access) {
@@ -136,7 +172,8 @@ bool Dispatcher::request(Completion access) {
 Frontier Dispatcher::pending(const Frontier& frontier) const {
   Frontier live;
   const auto add = [&](Completion resolved) {
-    if (resolved.sequence != 0 && (is_node(resolved) || !graph_.lanes().is_complete(position_of(resolved)))) live.add(resolved);
+    if (resolved.sequence != 0 && (is_node(resolved) || !graph_.lanes().is_complete(position_of(resolved))))
+      live.add(resolved);
   };
   for (const Position position : frontier.positions) add(completion_of(position));
   for (const Completion node : frontier.nodes) add(graph_.nodes().resolve(node));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -23,11 +24,11 @@ struct Turn {
 /// What a thread has to do once it has dropped the lock, in the order of the members.
 struct Duties {
   Effects effects;
-  bool call_helper = false;
+  std::size_t helpers_to_wake = 0;
   bool await_turn = false;   ///< Block until `may_claim_turn`, then `claim_turn`.
   std::optional<Turn> turn;  ///< Issue it, then `end_turn`.
 
-  auto fields() const { return std::tie(effects, call_helper, await_turn, turn); }
+  auto fields() const { return std::tie(effects, helpers_to_wake, await_turn, turn); }
 };
 
 /// How far a wait has got. With none of these it has to block until `can_advance`.
@@ -39,13 +40,24 @@ struct WaitStep {
   auto fields() const { return std::tie(complete, cover, turn); }
 };
 
+/// What a helper thread is to do next. With neither, it waits for `has_helper_job`.
+struct HelperJob {
+  std::optional<Position> watched;  ///< Wait for it on behalf of the nodes that do.
+  Duties duties;                    ///< A turn.
+
+  bool is_idle() const { return !watched && !duties.turn; }
+  auto fields() const { return std::tie(watched, duties); }
+};
+
 /// Everything under the scheduler's lock. Each call is one critical section, and returns what is left to do.
 ///
 /// The turn at the driver goes to the submitter while the driver keeps up, to a helper thread when it does
 /// not, or to any thread that would otherwise wait for that helper.
 class Dispatcher {
  public:
-  Dispatcher(const World& world, const Placement& placement, bool batching);
+  /// `helper_body` is what each helper thread runs; they are started as they are needed.
+  Dispatcher(const World& world, const Placement& placement, bool batching,
+             std::function<void()> helper_body);
 
   Completion submit(Command& command, Duties& duties);
   Duties finish(Completion node);
@@ -53,9 +65,16 @@ class Dispatcher {
 
   bool may_claim_turn() const { return !turn_taken_ || graph_.lanes().pile_size() == 0; }
   Duties claim_turn();
-  /// With no turn, the helper is dismissed.
-  Duties claim_turn_as_helper();
   Duties end_turn(Turn turn);
+
+  bool has_helper_job() const { return stopping_ || jobs_for_helpers() != 0; }
+  bool stopping() const { return stopping_; }
+  /// For an idle helper, once `has_helper_job` and unless `stopping`.
+  HelperJob first_job();
+  /// For a helper that has watched a lane or, with none, had a turn.
+  HelperJob next_job(std::optional<LaneId> watched);
+  /// Returns the threads to wake and join.
+  std::vector<ThreadId> stop_helpers();
 
   /// Never takes the turn.
   WaitStep query(Completion completion) const;
@@ -71,13 +90,17 @@ class Dispatcher {
   const Graph& graph() const { return graph_; }
   Meter& meter() { return meter_; }
 
-  auto fields() const { return std::tie(graph_, tracker_, turn_taken_, helper_called_); }
+  auto fields() const {
+    return std::tie(graph_, tracker_, turn_taken_, pile_is_for_helper_, helper_issues_, helpers_,
+                    idle_helpers_, jobs_announced_, stopping_);
+  }
 
  private:
   /// Decides who issues what was piled.
   void settle(Duties& duties);
   bool wants_turn();
-  void call_helper_if_needed(Duties& duties);
+  void call_helpers(Duties& duties);
+  std::size_t jobs_for_helpers() const { return graph_.unwatched_lanes() + (pile_is_for_helper_ ? 1 : 0); }
   Turn begin_turn();
   void give_turn(Duties& duties);
 
@@ -89,7 +112,13 @@ class Dispatcher {
   Pace pace_;
   Turn spare_turn_;  ///< Only its memory is reused.
   bool turn_taken_ = false;
-  bool helper_called_ = false;
+  bool pile_is_for_helper_ = false;  ///< And no helper has come for it yet.
+  bool helper_issues_ = false;       ///< One has, and will look at the pile again after its turn.
+  std::function<void()> helper_body_;
+  std::vector<ThreadId> helpers_;
+  std::size_t idle_helpers_ = 0;
+  std::size_t jobs_announced_ = 0;
+  bool stopping_ = false;
 };
 
 }  // namespace dagwright::native

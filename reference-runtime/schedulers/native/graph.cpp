@@ -44,7 +44,7 @@ Completion Graph::admit(const Task& task, Operation&& operation, const Frontier&
   node.task = task;
   node.operation = std::move(operation);
   node.blockers = 1;
-  for (const Position dependency : live.positions) follow(node, dependency, effects);
+  for (const Position dependency : live.positions) follow(node, dependency);
   for (const Completion dependency : live.nodes) {
     auto& dependants = nodes_.find(dependency)->dependants;
     if (!dependants.empty() && dependants.back() == node.self) continue;
@@ -74,6 +74,12 @@ void Graph::complete(Position position, Effects& effects) {
   release_ready(effects);
 }
 
+LaneId Graph::take_unwatched_lane() {
+  const LaneId lane = unwatched_.back();
+  unwatched_.pop_back();
+  return lane;
+}
+
 std::optional<Position> Graph::next_watched(LaneId lane) {
   Followers& followers = followers_of(lane);
   followers.watched = !followers.blocked.empty();
@@ -90,7 +96,7 @@ bool Graph::needs_host(const Task& task, Position dependency) const {
   return lanes_.location(dependency) != task.location && !lanes_.is_complete(dependency);
 }
 
-void Graph::follow(Node& node, Position dependency, Effects& effects) {
+void Graph::follow(Node& node, Position dependency) {
   if (lanes_.is_complete(dependency)) return;
   if (!needs_host(node.task, dependency)) {
     node.waits.add(dependency);
@@ -100,7 +106,7 @@ void Graph::follow(Node& node, Position dependency, Effects& effects) {
   lanes_.note_awaited(dependency);
   Followers& followers = followers_of(dependency.lane);
   push(followers.blocked, {dependency.sequence, node.self});
-  if (!std::exchange(followers.watched, true)) effects.lanes_to_watch.push_back(dependency.lane);
+  if (!std::exchange(followers.watched, true)) unwatched_.push_back(dependency.lane);
 }
 
 void Graph::unblock(Node& node) {
@@ -134,7 +140,7 @@ void Graph::place(Node& node, Effects& effects) {
   push(followers_of(node.placed.lane).placed, {node.placed.sequence, node.self});
   for (const Completion dependant : node.dependants) {
     Node& follower = *nodes_.find(dependant);
-    follow(follower, node.placed, effects);
+    follow(follower, node.placed);
     unblock(follower);
   }
   node.dependants.clear();

@@ -24,11 +24,10 @@ struct HostJob {
 struct Effects {
   std::optional<HostJob> first_host_job;
   std::vector<HostJob> more_host_jobs;
-  SmallVector<LaneId, 2> lanes_to_watch;
   bool wake_waiters = false;
   bool piled = false;  ///< A command was put on the pile.
 
-  auto fields() const { return std::tie(first_host_job, more_host_jobs, lanes_to_watch, wake_waiters, piled); }
+  auto fields() const { return std::tie(first_host_job, more_host_jobs, wake_waiters, piled); }
 };
 
 /// Holds commands back until they are ready, and releases them. A state machine: no locks, threads or clock.
@@ -46,6 +45,9 @@ class Graph {
   /// The driver has said so.
   void complete(Position position, Effects& effects);
 
+  /// Nodes wait on these lanes, and nobody watches them yet.
+  std::size_t unwatched_lanes() const { return unwatched_.size(); }
+  LaneId take_unwatched_lane();
   /// The next position that a node waits for. If there is none, the lane no longer counts as watched.
   std::optional<Position> next_watched(LaneId lane);
 
@@ -58,7 +60,7 @@ class Graph {
   Lanes& lanes() { return lanes_; }
   const Lanes& lanes() const { return lanes_; }
 
-  auto fields() const { return std::tie(nodes_, lanes_, followers_, admitted_); }
+  auto fields() const { return std::tie(nodes_, lanes_, followers_, unwatched_, admitted_); }
 
  private:
   struct Entry {
@@ -83,7 +85,7 @@ class Graph {
   Followers& followers_of(LaneId lane);
   /// Returns whether the host has to see `dependency` complete before the task may start.
   bool needs_host(const Task& task, Position dependency) const;
-  void follow(Node& node, Position dependency, Effects& effects);
+  void follow(Node& node, Position dependency);
   void unblock(Node& node);
   void release_ready(Effects& effects);
   void place(Node& node, Effects& effects);
@@ -92,6 +94,7 @@ class Graph {
   NodeTable nodes_;
   Lanes lanes_;
   std::vector<Followers> followers_;
+  std::vector<LaneId> unwatched_;
   std::uint64_t admitted_ = 0;
   std::vector<Node*> ready_;  ///< Empty between calls.
 };

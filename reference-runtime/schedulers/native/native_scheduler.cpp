@@ -12,15 +12,12 @@ NativeScheduler::NativeScheduler(const Services& services, const Options& option
       lanes_per_group_(options.lanes),
       batching_(options.batching),
       streams_(platform_, driver_),
-      dispatcher_(platform_, services.world, options.placement, options.batching),
+      dispatcher_(platform_, services.world, options.placement, options.batching, [this] { help(); }),
       progress_(platform_),
+      helper_wanted_(platform_),
       issuer_(platform_, services, options.batching && driver_.traits().batches),
-      helpers_(platform_, "runtime helper", {SIZE_MAX, false},
-               [this](HelperJob& lane) -> std::optional<HelperJob> {
-                 lane ? watch(*lane) : issue_until_idle();
-                 return std::nullopt;
-               }),
-      host_workers_(platform_, "host worker", {options.host_threads.value_or(platform_.cores()), !options.host_threads},
+      host_workers_(platform_, "host worker",
+                    {options.host_threads.value_or(platform_.cores()), !options.host_threads},
                     [this](HostJob& job) { return run(job); }) {}
 
 template <class Take>
@@ -44,7 +41,11 @@ void NativeScheduler::wait_for(const Take& take_frontier) {
 NativeScheduler::~NativeScheduler() {
   wait_for([](const Tracker& tracker) { return tracker.all_outstanding(); });
   host_workers_.stop();
-  helpers_.stop();
+  const Recap recap(platform_);
+  const std::vector<ThreadId> helpers = dispatcher_.lock()->stop_helpers();
+  recap.keep_only("stopping helpers", helpers);
+  helper_wanted_.notify_all();
+  for (const ThreadId helper : helpers) platform_.join(helper);
 }
 
 QueueId NativeScheduler::add_queue(const QueueOptions& options) {
@@ -57,14 +58,17 @@ QueueId NativeScheduler::add_queue(const QueueOptions& options) {
 LaneGroupId NativeScheduler::lanes_for(StreamSet& streams, const QueueOptions& options) {
   const std::pair key(options.device, options.priority);
   if (!options.in_order && streams.shared_groups.contains(key)) return streams.shared_groups[key];
-  const auto created = streams.create(options.device, options.priority, options.in_order ? 1 : lanes_per_group_);
+  const auto created =
+      streams.create(options.device, options.priority, options.in_order ? 1 : lanes_per_group_);
   const Location location = location_of(services_.world, options.device);
   const LaneGroupId group = dispatcher_.lock()->graph().lanes().add_group(options.device, location, created);
   if (!options.in_order) streams.shared_groups[key] = group;
   return group;
 }
 
-BufferId NativeScheduler::add_buffer(const BufferStorage& storage) { return dispatcher_.lock()->tracker().add_buffer(storage); }
+BufferId NativeScheduler::add_buffer(const BufferStorage& storage) {
+  return dispatcher_.lock()->tracker().add_buffer(storage);
+}
 
 void NativeScheduler::remove_buffer(BufferId buffer) {
   const Recap recap(platform_);
@@ -114,11 +118,14 @@ void NativeScheduler::wait(Completion completion) {
       carry_out(duties);
       recap.keep_only("waiting for an issue", WaitStep{});
     }
-    step = dispatcher_.lock_when(progress_, [&](const Dispatcher& now) { return now.can_advance(completion); })->advance(completion);
+    step =
+        dispatcher_.lock_when(progress_, [&](const Dispatcher& now) { return now.can_advance(completion); })
+            ->advance(completion);
   }
   if (const std::optional<Cover>& cover = step.cover) {
     recap.keep_only("waiting for the device", cover);
-    services_.errors.attempt([&] { cover->event ? driver_.wait(*cover->event) : driver_.wait(cover->stream); });
+    services_.errors.attempt(
+        [&] { cover->event ? driver_.wait(*cover->event) : driver_.wait(cover->stream); });
     recap.keep_only("waited for the device", cover->reaches);
     learn_complete(cover->reaches);
   }
@@ -132,7 +139,8 @@ bool NativeScheduler::is_complete(Completion completion) {
   if (const std::optional<Cover>& cover = step.cover) {
     recap.keep_only("asking the device", cover);
     complete = true;
-    services_.errors.attempt([&] { complete = cover->event ? driver_.query(*cover->event) : driver_.query(cover->stream); });
+    services_.errors.attempt(
+        [&] { complete = cover->event ? driver_.query(*cover->event) : driver_.query(cover->stream); });
     if (complete) learn_complete(cover->reaches);
   }
   recap.keep_only("asked", complete);
@@ -163,7 +171,8 @@ void NativeScheduler::carry_out(Duties& duties) {
       duties = issue(*duties.turn);
     } else if (duties.await_turn) {
       recap.keep_only("waiting for a turn");
-      duties = dispatcher_.lock_when(progress_, [](const Dispatcher& now) { return now.may_claim_turn(); })->claim_turn();
+      duties = dispatcher_.lock_when(progress_, [](const Dispatcher& now) { return now.may_claim_turn(); })
+                   ->claim_turn();
     } else {
       return;
     }
@@ -174,8 +183,7 @@ void NativeScheduler::carry_out(Duties& duties) {
 void NativeScheduler::hand_out(Duties& duties) {
   Effects& effects = duties.effects;
   if (effects.wake_waiters) progress_.notify_all();
-  if (duties.call_helper) helpers_.post(std::nullopt);
-  for (const LaneId lane : effects.lanes_to_watch) helpers_.post(lane);
+  for (std::size_t woken = 0; woken < duties.helpers_to_wake; ++woken) helper_wanted_.notify_one();
   if (effects.first_host_job) host_workers_.post(std::move(*effects.first_host_job));
   for (HostJob& job : effects.more_host_jobs) host_workers_.post(std::move(job));
 }
@@ -205,23 +213,21 @@ std::optional<HostJob> NativeScheduler::run(HostJob& job) {
   return next;
 }
 
-void NativeScheduler::issue_until_idle() {
+void NativeScheduler::help() {
   for (;;) {
-    platform_.checkpoint("going to the pile");
-    Duties duties = dispatcher_.lock()->claim_turn_as_helper();
-    if (!duties.turn) return;
-    platform_.checkpoint("took the pile", duties);
-    carry_out(duties);
-  }
-}
-
-void NativeScheduler::watch(LaneId lane) {
-  for (;;) {
-    platform_.checkpoint("watching a lane", lane);
-    const std::optional<Position> watched = dispatcher_.lock()->graph().next_watched(lane);
-    if (!watched) return;
-    platform_.checkpoint("watching a position", watched);
-    wait(completion_of(*watched));
+    platform_.checkpoint("waiting to help");
+    auto dispatcher =
+        dispatcher_.lock_when(helper_wanted_, [](const Dispatcher& now) { return now.has_helper_job(); });
+    if (dispatcher->stopping()) return;
+    HelperJob job = dispatcher->first_job();
+    dispatcher.unlock();
+    while (!job.is_idle()) {
+      platform_.checkpoint("helping", job);
+      const std::optional<LaneId> lane = job.watched ? std::optional(job.watched->lane) : std::nullopt;
+      job.watched ? wait(completion_of(*job.watched)) : carry_out(job.duties);
+      platform_.checkpoint("helped", lane);
+      job = dispatcher_.lock()->next_job(lane);
+    }
   }
 }
 

@@ -38,9 +38,6 @@ class NativeScheduler final : public Scheduler {
   void publish_work() override;
 
  private:
-  /// Watches a lane for the nodes that wait on it or, with no lane, issues the pile.
-  using HelperJob = std::optional<LaneId>;
-
   LaneGroupId lanes_for(StreamSet& streams, const QueueOptions& options);
 
   void carry_out(Duties& duties);
@@ -52,8 +49,7 @@ class NativeScheduler final : public Scheduler {
   void learn_complete(Position position);
 
   std::optional<HostJob> run(HostJob& job);
-  void issue_until_idle();
-  void watch(LaneId lane);
+  void help();
 
   Services services_;
   Platform& platform_;
@@ -63,8 +59,8 @@ class NativeScheduler final : public Scheduler {
   Guarded<StreamSet> streams_;
   Guarded<Dispatcher> dispatcher_;
   Condition progress_;
+  Condition helper_wanted_;
   Guarded<Issuer> issuer_;  ///< Only the thread that has the turn issues.
-  WorkerPool<HelperJob> helpers_;
   WorkerPool<HostJob> host_workers_;
 };
 

@@ -63,7 +63,7 @@ bool Condition::spin_for_notification(Mutex& held) {
 
 void Condition::sleep(Mutex& held) {
   std::unique_lock lock(held.native_, std::adopt_lock);
-  native_.wait(lock);  // NOLINT(bugprone-spuriously-wake-up-functions): `wait` loops on the predicate.
+  native_.wait(lock);  // NOLINT(bugprone-spuriously-wake-up-functions): its caller loops on the predicate.
   lock.release();
 }
 

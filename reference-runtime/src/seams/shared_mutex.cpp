@@ -3,9 +3,9 @@
 namespace dagwright {
 
 void SharedMutex::lock() {
-  auto state = state_.lock();
-  ++state->waiting_writers;
-  state.wait(changed_, [](const State& now) { return !now.writer && now.readers == 0; });
+  ++state_.lock()->waiting_writers;
+  const auto state =
+      state_.lock_when(changed_, [](const State& now) { return !now.writer && now.readers == 0; });
   --state->waiting_writers;
   state->writer = true;
 }

@@ -55,9 +55,9 @@ class Execution {
     engine_.spawn("main", [&] { program(world); });
     std::vector<sim::Engine::Thread*> enabled;
     for (std::uint64_t steps = 0; steps < max_steps_per_execution; ++steps) {
-      engine_.list_enabled(enabled);
+      const bool can_move = engine_.list_enabled(enabled) || !executor_.running().empty();
       const std::size_t options = enabled.size() + executor_.running().size();
-      if (options == 0 || monitor_.violation()) return true;
+      if (!can_move || monitor_.violation()) return true;
       if (options > 1 && options_.merge_states && search_.exploring()) search_.visit(digest());
       if (search_.states() > options_.max_states) return false;
       const std::size_t choice = search_.pick(options);

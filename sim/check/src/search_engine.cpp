@@ -1,17 +1,26 @@
 #include "search_engine.hpp"
 
 #include <array>
-#include <utility>
 
 namespace dagwright::check {
 
-void SearchEngine::list_enabled(std::vector<Thread*>& enabled) {
+bool SearchEngine::list_enabled(std::vector<Thread*>& enabled) {
+  // Until its next step a fiber touches nothing shared, so there is no choice in when it gets there.
+  for (; !woken_.empty(); woken_.pop_front()) resume(*woken_.front());
+
   enabled.clear();
+  bool any_is_bound = false;
   for (Thread& thread : threads()) {
-    const std::optional<SharedId> wants = histories_[thread.index].wants;
-    if (!thread.ended && !thread.parked && (!wants || shared(*wants).owner == nullptr))
-      enabled.push_back(&thread);
+    History& past = histories_[thread.index];
+    if (thread.ended || thread.parked || (past.wants && shared(*past.wants).owner != nullptr)) continue;
+    if (past.ready != nullptr && !(*past.ready)()) {
+      past.asleep = true;
+      continue;
+    }
+    enabled.push_back(&thread);
+    any_is_bound |= !past.asleep;
   }
+  return any_is_bound;
 }
 
 Digest SearchEngine::digest() {
@@ -22,16 +31,17 @@ Digest SearchEngine::digest() {
     writer_(thread.id, thread.ended);
     if (!thread.ended)
       writer_(past.seen, past.objects_made, thread.parked, thread.saw_change, thread.awaits_change,
-              past.wants.has_value());
+              past.asleep);
     sum += Digest::of(writer_.words());
   }
   return sum;
 }
 
 void SearchEngine::make_runnable(Thread& thread, Nanoseconds /*delay_ns*/) {
+  woken_.push_back(&thread);
   if (thread.index < histories_.size()) return;
   // A new thread's closure holds whatever its parent put there, which follows from what the parent has seen.
-  histories_.push_back({in_fiber() ? history().seen : Digest{}, 0, std::nullopt});
+  histories_.push_back({in_fiber() ? history().seen : Digest{}});
 }
 
 void SearchEngine::show(const Digest& value) {
@@ -68,33 +78,39 @@ void SearchEngine::refresh(SharedId object) {
   all_objects_ += known.contents;
 }
 
-void SearchEngine::lock(SharedId object, bool look) {
+void SearchEngine::lock(SharedId object) {
   show(objects_[index_of(object)].name);
   history().wants = object;
   suspend();
-  take_wanted();
-  if (look) show(objects_[index_of(object)].contents);
+  history().wants.reset();
+  shared(object).owner = &current();
+  show(objects_[index_of(object)].contents);
 }
-
-void SearchEngine::take_wanted() { shared(*std::exchange(history().wants, std::nullopt)).owner = &current(); }
 
 void SearchEngine::release(SharedId object) {
   shared(object).owner = nullptr;
   refresh(object);
 }
 
-void SearchEngine::wait(SharedId condition, SharedId object, const std::function<bool()>& ready) {
-  // A predicate that says no leaves nothing behind, so a waiter's state is the same however often it woke.
-  const Digest on_entry = history().seen;
-  while (!ready()) {
-    history().seen = on_entry;
-    show(objects_[index_of(condition)].name);
-    history().wants = object;
-    sleep_on(condition, object);
-    take_wanted();
+void SearchEngine::lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) {
+  show(objects_[index_of(condition)].name);
+  history().ready = &ready;
+  history().condition = condition;
+  lock(object);
+  history().ready = nullptr;
+  history().asleep = false;
+}
+
+void SearchEngine::notify(SharedId condition, bool all) {
+  // Waking all needs no step of its own: any later, it would only reach waiters who have seen the change.
+  if (!all) step(1);
+  note_change(0);
+  std::vector<History*> sleepers;
+  for (History& past : histories_) {
+    if (past.asleep && past.condition == condition) sleepers.push_back(&past);
   }
-  history().seen = on_entry;
-  show(objects_[index_of(object)].contents);
+  if (!all && !sleepers.empty()) sleepers = {sleepers[search_.pick(sleepers.size())]};
+  for (History* const sleeper : sleepers) sleeper->asleep = false;
 }
 
 void SearchEngine::poll_until(const std::function<bool()>& done) {

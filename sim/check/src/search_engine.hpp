@@ -15,13 +15,16 @@ namespace dagwright::check {
 ///
 /// Stacks are never hashed. A fiber is deterministic, so its state follows from its last checkpoint and all
 /// that the seams have shown it since; the digest holds those, and the shared objects.
+///
+/// A waiter whose predicate is false goes to sleep at once, which is the worst case for a lost wake-up. Once
+/// it is true the waiter may always proceed, as after a spurious wake-up, but is bound to only if notified.
 class SearchEngine final : public sim::Engine {
  public:
   SearchEngine(const CostModel& model, sim::StackPool& stacks, DepthFirst& search)
       : Engine(model, stacks), search_(search) {}
 
-  /// Replaces the list with the fibers that can take a step.
-  void list_enabled(std::vector<Thread*>& enabled);
+  /// Replaces the list with the fibers that can take a step. Returns whether any of them is bound to.
+  bool list_enabled(std::vector<Thread*>& enabled);
   void take_step(Thread& thread) { resume(thread); }
   using Engine::all_ended;
   Digest digest();
@@ -33,8 +36,9 @@ class SearchEngine final : public sim::Engine {
 
   SharedId attach(SharedContents contents) override;
   void detach(SharedId object) override;
-  void lock(SharedId object, bool look) override;
-  void wait(SharedId condition, SharedId object, const std::function<bool()>& ready) override;
+  void lock(SharedId object) override;
+  void lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) override;
+  void notify(SharedId condition, bool all) override;
   bool choose(bool guess) override;
   void charge(Work /*kind*/, std::uint64_t /*count*/) override {}
   StateWriter* begin_checkpoint() override;
@@ -48,7 +52,10 @@ class SearchEngine final : public sim::Engine {
   struct History {
     Digest seen;
     std::uint64_t objects_made = 0;
-    std::optional<SharedId> wants;  ///< The lock that its next step takes.
+    std::optional<SharedId> wants;                 ///< The lock that its next step takes.
+    const std::function<bool()>* ready = nullptr;  ///< If it waits for a condition, the predicate.
+    SharedId condition{};
+    bool asleep = false;
   };
 
   struct ObjectDigest {
@@ -58,14 +65,13 @@ class SearchEngine final : public sim::Engine {
 
   void make_runnable(Thread& thread, Nanoseconds delay_ns) override;
   void release(SharedId object) override;
-  std::size_t pick_waiter(std::size_t count) override { return search_.pick(count); }
 
   History& history() { return histories_[current().index]; }
   void show(const Digest& value);
-  void take_wanted();
   void refresh(SharedId object);
 
   DepthFirst& search_;
+  std::deque<Thread*> woken_;  ///< New or unparked, and not yet at their next step.
   std::deque<History> histories_;
   std::vector<ObjectDigest> objects_;
   Digest all_objects_;

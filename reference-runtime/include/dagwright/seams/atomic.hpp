@@ -35,7 +35,7 @@ class Atomic {
   class Step {
    public:
     explicit Step(const Attachment& attachment) : attachment_(attachment) {
-      if (attachment_.interleaver != nullptr) attachment_.interleaver->lock(attachment_.id, true);
+      if (attachment_.interleaver != nullptr) attachment_.interleaver->lock(attachment_.id);
     }
     Step(const Step&) = delete;
     Step& operator=(const Step&) = delete;

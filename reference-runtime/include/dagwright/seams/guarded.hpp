@@ -32,9 +32,9 @@ class Mutex {
  public:
   Mutex(Platform& platform, SharedContents contents) : attachment_(platform, contents) {}
 
-  void lock(bool look = true) {
+  void lock() {
     if (attachment_.interleaver != nullptr) {
-      attachment_.interleaver->lock(attachment_.id, look);
+      attachment_.interleaver->lock(attachment_.id);
     } else if (!native_.try_lock()) {
       lock_contended();
     }
@@ -67,18 +67,22 @@ class Condition {
   void notify_one() { notify(false); }
   void notify_all() { notify(true); }
 
+ private:
+  template <class T>
+  friend class Guarded;
+
   template <class Predicate>
-  void wait(Mutex& held, const Predicate& ready) {
+  void lock_when(Mutex& mutex, const Predicate& ready) {
     if (attachment_.interleaver != nullptr) {
-      attachment_.interleaver->wait(attachment_.id, held.attachment_.id, std::cref(ready));
+      attachment_.interleaver->lock_when(mutex.attachment_.id, attachment_.id, std::cref(ready));
       return;
     }
+    mutex.lock();
     while (!ready()) {
-      if (!spin_for_notification(held) && !ready()) sleep(held);
+      if (!spin_for_notification(mutex) && !ready()) sleep(mutex);
     }
   }
 
- private:
   void notify(bool all);
   bool spin_for_notification(Mutex& held);
   void sleep(Mutex& held);
@@ -107,17 +111,6 @@ class Locked {
     mutex_.unlock();
   }
 
-  void relock() {
-    mutex_.lock();
-    held_ = true;
-  }
-
-  /// `ready` reads the data and changes nothing.
-  template <class Predicate>
-  void wait(Condition& condition, const Predicate& ready) {
-    condition.wait(mutex_, [&] { return ready(std::as_const(value_)); });
-  }
-
  private:
   Mutex& mutex_;
   T& value_;
@@ -137,11 +130,10 @@ class Guarded {
     return {mutex_, value_};
   }
 
-  /// Prefer this to `lock` and `wait`: the search then need not remember what the waiter saw too early.
+  /// The only way to wait. `ready` reads the data, and neither changes anything nor calls a seam.
   template <class Predicate>
   Locked<T> lock_when(Condition& condition, const Predicate& ready) {
-    mutex_.lock(false);
-    condition.wait(mutex_, [&] { return ready(std::as_const(value_)); });
+    condition.lock_when(mutex_, [&] { return ready(std::as_const(value_)); });
     return {mutex_, value_};
   }
 

@@ -34,12 +34,12 @@ class Interleaver {
   virtual SharedId attach(SharedContents contents) = 0;
   virtual void detach(SharedId object) = 0;
 
-  /// Other fibers may run first. If `look`, the caller now knows the contents.
-  virtual void lock(SharedId object, bool look) = 0;
+  /// Other fibers may run first. The caller then knows the contents.
+  virtual void lock(SharedId object) = 0;
   virtual void unlock(SharedId object) = 0;
 
-  /// Entered and left with `object` locked; the caller then knows its contents.
-  virtual void wait(SharedId condition, SharedId object, const std::function<bool()>& ready) = 0;
+  /// Locks `object` once `ready`, sleeping on `condition` in the meantime.
+  virtual void lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) = 0;
   virtual void notify(SharedId condition, bool all) = 0;
 
   /// Other fibers may run here.

@@ -46,7 +46,6 @@ class Engine : public Interleaver, public Platform {
   SharedId attach(SharedContents contents) override;
   void detach(SharedId object) override;
   void unlock(SharedId object) final;
-  void notify(SharedId condition, bool all) final;
 
   // The rest is for the modelled driver and the engines.
 
@@ -78,13 +77,10 @@ class Engine : public Interleaver, public Platform {
   /// The fiber may run again after the delay.
   virtual void make_runnable(Thread& thread, Nanoseconds delay_ns) = 0;
   virtual void release(SharedId object) = 0;
-  virtual std::size_t pick_waiter(std::size_t count) = 0;
 
   /// Returns when the fiber suspends, and rethrows whatever escaped its body.
   void resume(Thread& thread);
   void suspend() { current().fiber.suspend(); }
-  /// Drops the lock, and sleeps until notified.
-  void sleep_on(SharedId condition, SharedId object);
 
   bool in_fiber() const { return current_ != nullptr; }
   bool all_ended() const { return ended_ == threads_.size(); }

@@ -1,0 +1,33 @@
+#include "support/property.hpp"
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
+
+#include <cstdlib>
+#include <sstream>
+
+namespace dagwright::test {
+namespace {
+
+int number_from_environment(const char* name) {
+  const char* const text = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets it.
+  return text != nullptr ? std::stoi(text) : 1;
+}
+
+}  // namespace
+
+void check_property(int count, const std::function<void()>& property) {
+  rc::detail::TestParams params;
+  params.seed = number_from_environment("DAGWRIGHT_TEST_SEED");
+  params.maxSuccess = count * number_from_environment("DAGWRIGHT_TEST_SCALE");
+  rc::detail::TestListenerAdapter silent;
+  const rc::detail::TestResult result =
+      rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata{}, params, silent);
+  if (result.is<rc::detail::SuccessResult>()) return;
+  std::ostringstream message;
+  printResultMessage(result, message);
+  ADD_FAILURE() << message.str();
+}
+
+}  // namespace dagwright::test
