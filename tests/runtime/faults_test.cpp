@@ -88,6 +88,8 @@ std::optional<std::string> play_with_gate(const scenarios::Scenario& scenario,
     Runtime runtime({world.platform, driver}, load_policy("default").factory());
     try {
       EXPECT_EQ(play(scenario, runtime).wrong_data, "");
+      // A failure while the buffers were being destroyed is left for the next wait.
+      runtime.wait(Event{});
     } catch (const DeviceError& error) {
       failure = error.what();
     }

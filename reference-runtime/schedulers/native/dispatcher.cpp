@@ -58,7 +58,7 @@ bool Dispatcher::wants_turn() {
   if (turn_taken_ || pile_is_for_helper_ || helper_issues_ || graph_.lanes().pile_may_block()) {
     return platform.choose(graph_.lanes().pile_size() >= pile_limit);
   }
-  return !platform.choose(pace_.is_ahead(platform.now()));
+  return !platform.choose(pace_.is_ahead(platform));
 }
 
 void Dispatcher::call_helpers(Duties& duties) {
@@ -113,6 +113,7 @@ void Dispatcher::give_turn(Duties& duties) {
 
 Turn Dispatcher::begin_turn() {
   Turn turn = std::move(spare_turn_);
+  turn.timed = batching_ && pace_.wants_turn_timed();
   turn_taken_ = true;
   if (std::exchange(pile_is_for_helper_, false)) --jobs_announced_;
   graph_.lanes().take_pile(turn.pile);
@@ -122,7 +123,7 @@ Turn Dispatcher::begin_turn() {
 Duties Dispatcher::end_turn(Turn turn) {
   Duties duties;
   turn_taken_ = false;
-  pace_.turn_ended(turn.began_ns, turn.ended_ns);
+  if (turn.timed) pace_.turn_ended(turn.began_ns, turn.ended_ns);
   graph_.lanes().publish(turn.report);
   for (const Position position : turn.report.completed) graph_.complete(position, duties.effects);
   turn.report.clear();

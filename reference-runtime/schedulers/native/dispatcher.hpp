@@ -15,6 +15,7 @@ namespace dagwright::native {
 struct Turn {
   std::vector<Ticket> pile;
   IssueReport report;
+  bool timed = false;
   Nanoseconds began_ns = 0;
   Nanoseconds ended_ns = 0;
 

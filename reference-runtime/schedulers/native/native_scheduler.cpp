@@ -10,7 +10,6 @@ NativeScheduler::NativeScheduler(const Services& services, const Options& option
       platform_(services.world.platform),
       driver_(services.world.driver),
       lanes_per_group_(options.lanes),
-      batching_(options.batching),
       streams_(platform_, driver_),
       dispatcher_(platform_, services.world, options.placement, options.batching, [this] { help(); }),
       progress_(platform_),
@@ -190,10 +189,10 @@ void NativeScheduler::hand_out(Duties& duties) {
 
 Duties NativeScheduler::issue(Turn& turn) {
   const Recap recap(platform_);
-  if (batching_) turn.began_ns = platform_.now();
+  if (turn.timed) turn.began_ns = platform_.now();
   issuer_.lock()->issue(turn.pile, turn.report);
   turn.pile.clear();
-  if (batching_) turn.ended_ns = platform_.now();
+  if (turn.timed) turn.ended_ns = platform_.now();
   recap.keep_only("ending a turn", turn);
   return dispatcher_.lock()->end_turn(std::move(turn));
 }

@@ -55,7 +55,6 @@ class NativeScheduler final : public Scheduler {
   Platform& platform_;
   Driver& driver_;
   std::size_t lanes_per_group_;
-  bool batching_;
   Guarded<StreamSet> streams_;
   Guarded<Dispatcher> dispatcher_;
   Condition progress_;

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
-#include "dagwright/ids.hpp"
+#include "dagwright/seams/platform.hpp"
 
 namespace dagwright::native {
 
@@ -12,28 +13,36 @@ namespace dagwright::native {
 /// its answer.
 class Pace {
  public:
-  /// A submission found the driver idle.
-  bool is_ahead(Nanoseconds now_ns) {
-    streak_ = now_ns - idle_since_ns_ < turn_ns_ ? std::min(streak_ + 1, streak_that_is_ahead) : 0;
+  /// For a submission that found the driver idle.
+  bool is_ahead(Platform& clock) {
+    const bool hurried = turn_ns_ != 0 && clock.now() - idle_since_ns_ < turn_ns_;
+    streak_ = hurried ? std::min(streak_ + 1, streak_that_is_ahead) : 0;
     return streak_ == streak_that_is_ahead;
   }
 
-  void turn_ended(Nanoseconds began_ns, Nanoseconds now_ns) {
-    turn_ns_ = std::min(now_ns - began_ns, longest_turn_ns);
-    idle_since_ns_ = now_ns;
+  /// The first turn after a wait is not timed, so a program that waits for each result never reads the clock.
+  bool wants_turn_timed() { return !std::exchange(just_waited_, false); }
+
+  void turn_ended(Nanoseconds began_ns, Nanoseconds ended_ns) {
+    turn_ns_ = std::min(ended_ns - began_ns, longest_turn_ns);
+    idle_since_ns_ = ended_ns;
   }
 
   /// A program that waits for its results is not ahead of them.
-  void caller_waited() { streak_ = 0; }
+  void caller_waited() {
+    just_waited_ = true;
+    turn_ns_ = 0;
+  }
 
  private:
-  static constexpr std::uint32_t streak_that_is_ahead = 4;
+  static constexpr std::uint32_t streak_that_is_ahead = 3;
   /// A longer turn was a large pile or a blocked call, which says nothing about one launch.
   static constexpr Nanoseconds longest_turn_ns = 10'000;
 
   Nanoseconds idle_since_ns_ = 0;
   Nanoseconds turn_ns_ = 0;
   std::uint32_t streak_ = 0;
+  bool just_waited_ = false;
 };
 
 }  // namespace dagwright::native
