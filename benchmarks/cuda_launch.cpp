@@ -19,7 +19,10 @@ using namespace dagwright;
 
 constexpr int rounds = 21;
 
-/// Adds its second argument to the word that its first points at.
+constexpr const char* update_source =
+    R"(extern "C" __global__ void update(unsigned long long* word, unsigned long long amount) { *word += amount; })";
+
+/// The same kernel for the bare loop.
 constexpr const char* update_ptx = R"(
 .version 7.0
 .target sm_70
@@ -99,7 +102,7 @@ double through_api(Machine& machine, const Workload& workload) {
   Runtime runtime = machine.make_runtime();
   const Queue queue = runtime.make_queue();
   const Buffer buffer = runtime.make_buffer(sizeof(std::uint64_t));
-  const Kernel update = runtime.make_kernel({.name = "update", .binary = update_ptx});
+  const Kernel update = runtime.make_kernel({.name = "update", .cuda_source = update_source});
   buffer.reserve_on({});
   update.build({});
   const double elapsed_ns = time_ns([&] {

@@ -16,7 +16,7 @@ add_custom_target(dagwright_adapters)
 
 find_package(CUDAToolkit 12.4 QUIET)
 if(TARGET CUDA::cuda_driver AND TARGET CUDA::nvrtc)
-  dagwright_adapter(cuda cuda/cuda_device.cpp cuda/cuda_driver.cpp cuda/cuda_graph.cpp)
+  dagwright_adapter(cuda cuda/cuda_device.cpp cuda/cuda_driver.cpp cuda/cuda_graph.cpp cuda/early_launch.cpp)
   target_link_libraries(dagwright-cuda PRIVATE CUDA::cuda_driver CUDA::nvrtc)
 else()
   message(STATUS "No CUDA toolkit of 12.4 or later: building without the cuda adapter")

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "dagwright/error.hpp"
+#include "early_launch.hpp"
 
 namespace dagwright::hw::cuda {
 namespace {
@@ -21,12 +22,23 @@ struct ProgramDeleter {
   void operator()(nvrtcProgram program) const { nvrtcDestroyProgram(&program); }
 };
 
-std::string log_of(nvrtcProgram program) {
+template <auto GetSize, auto Get>
+std::string output_of(nvrtcProgram program) {
   std::size_t size = 0;
-  check(nvrtcGetProgramLogSize(program, &size), "nvrtcGetProgramLogSize");
-  std::vector<char> log(size + 1);
-  check(nvrtcGetProgramLog(program, log.data()), "nvrtcGetProgramLog");
-  return log.data();
+  check(GetSize(program, &size), "reading NVRTC's output");
+  std::string output(size, '\0');
+  check(Get(program, output.data()), "reading NVRTC's output");
+  return output;
+}
+
+LoadedKernel describe(CUfunction function, const std::string& name, bool launches_early) {
+  LoadedKernel loaded{function, name, {}, launches_early};
+  // The driver gives no count, but refuses an index past the last parameter.
+  for (std::size_t offset = 0, size = 0;
+       cuFuncGetParamInfo(function, loaded.parameter_sizes.size(), &offset, &size) == CUDA_SUCCESS;) {
+    loaded.parameter_sizes.push_back(size);
+  }
+  return loaded;
 }
 
 }  // namespace
@@ -70,31 +82,37 @@ int Device::attribute(CUdevice_attribute which) const {
 
 LoadedKernel Device::load(const KernelDefinition& kernel) {
   const ContextScope scope(context_);
-  LoadedKernel loaded{function_of(kernel), kernel.name, {}};
-  // An index past the last parameter is the documented way to learn their number.
-  for (std::size_t offset = 0, size = 0;
-       cuFuncGetParamInfo(loaded.function, loaded.parameter_sizes.size(), &offset, &size) == CUDA_SUCCESS;) {
-    loaded.parameter_sizes.push_back(size);
-  }
-  return loaded;
+  if (kernel.native != nullptr) return describe(static_cast<CUfunction>(kernel.native), kernel.name, false);
+  const std::pair key(kernel.name, kernel.cuda_source.empty() ? kernel.binary : kernel.cuda_source);
+  if (key.second.empty())
+    throw DeviceError("kernel " + kernel.name + " has no CUDA source, binary or native handle");
+  const std::lock_guard lock(mutex_);
+  const auto found = built_.find(key);
+  return found != built_.end() ? found->second : built_.emplace(key, build(kernel)).first->second;
 }
 
-CUfunction Device::function_of(const KernelDefinition& kernel) {
-  if (kernel.native != nullptr) return static_cast<CUfunction>(kernel.native);
-  if (kernel.cuda_source.empty() && kernel.binary.empty()) {
-    throw DeviceError("kernel " + kernel.name + " has no CUDA source, binary or native handle");
+LoadedKernel Device::build(const KernelDefinition& kernel) {
+  if (kernel.cuda_source.empty())
+    return describe(load_module(kernel.binary, kernel.name), kernel.name, false);
+  const Image image = compile(kernel);
+  constexpr int first_major_with_early_launch = 9;
+  const std::optional<std::string> prepared = prepare_for_early_launch(image.ptx, image.entry);
+  if (prepared && attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= first_major_with_early_launch) {
+    try {
+      return describe(load_module(*prepared, image.entry), kernel.name, true);
+    } catch (const DeviceError&) {
+      // A driver that is older than the toolkit refuses its PTX, but takes its cubin.
+    }
   }
-  const bool from_source = !kernel.cuda_source.empty();
-  const std::lock_guard lock(mutex_);
-  CUfunction& function = functions_[{kernel.name, from_source ? kernel.cuda_source : kernel.binary}];
-  if (function != nullptr) return function;
+  return describe(load_module(image.cubin, image.entry), kernel.name, false);
+}
 
-  const Image image = from_source ? compile(kernel) : Image{kernel.binary, kernel.name};
+CUfunction Device::load_module(const std::string& image, const std::string& entry) {
   CUmodule module = nullptr;
-  check(cuModuleLoadData(&module, image.bytes.c_str()), "cuModuleLoadData");
+  check(cuModuleLoadData(&module, image.c_str()), "cuModuleLoadData");
   modules_.push_back(module);
-  check(cuModuleGetFunction(&function, module, image.entry.c_str()),
-        ("finding kernel " + kernel.name).c_str());
+  CUfunction function = nullptr;
+  check(cuModuleGetFunction(&function, module, entry.c_str()), ("finding kernel " + entry).c_str());
   return function;
 }
 
@@ -113,16 +131,13 @@ Device::Image Device::compile(const KernelDefinition& kernel) const {
   if (const nvrtcResult result = nvrtcCompileProgram(program, options.size(), options.data());
       result != NVRTC_SUCCESS) {
     throw DeviceError("kernel " + kernel.name + " does not compile (" + nvrtcGetErrorString(result) + "):\n" +
-                      log_of(program));
+                      output_of<nvrtcGetProgramLogSize, nvrtcGetProgramLog>(program));
   }
 
   const char* entry = nullptr;
   check(nvrtcGetLoweredName(program, kernel.name.c_str(), &entry), "nvrtcGetLoweredName");
-  std::size_t size = 0;
-  check(nvrtcGetCUBINSize(program, &size), "nvrtcGetCUBINSize");
-  Image image{std::string(size, '\0'), entry};
-  check(nvrtcGetCUBIN(program, image.bytes.data()), "nvrtcGetCUBIN");
-  return image;
+  return {output_of<nvrtcGetCUBINSize, nvrtcGetCUBIN>(program),
+          output_of<nvrtcGetPTXSize, nvrtcGetPTX>(program), entry};
 }
 
 }  // namespace dagwright::hw::cuda

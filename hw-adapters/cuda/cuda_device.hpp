@@ -45,6 +45,7 @@ struct LoadedKernel {
   CUfunction function = nullptr;
   std::string name;
   std::vector<std::size_t> parameter_sizes;
+  bool launches_early = false;  ///< See `prepare_for_early_launch`.
 
   /// The driver reads as many bytes as the kernel declares, whatever it was given.
   void check_arguments(const Arguments& arguments) const;
@@ -66,17 +67,19 @@ class Device {
 
  private:
   struct Image {
-    std::string bytes;
+    std::string cubin;
+    std::string ptx;
     std::string entry;
   };
 
   Image compile(const KernelDefinition& kernel) const;
-  CUfunction function_of(const KernelDefinition& kernel);
+  LoadedKernel build(const KernelDefinition& kernel);
+  CUfunction load_module(const std::string& image, const std::string& entry);
 
   CUdevice device_ = 0;
   CUcontext context_ = nullptr;
   std::mutex mutex_;
-  std::map<std::pair<std::string, std::string>, CUfunction> functions_;  ///< By name, and source or binary.
+  std::map<std::pair<std::string, std::string>, LoadedKernel> built_;  ///< By name, and source or binary.
   std::vector<CUmodule> modules_;
 };
 

@@ -20,7 +20,7 @@ struct InContext {
 
 using StreamRecord = InContext<CUstream>;
 using EventRecord = InContext<CUevent>;
-using PlanRecord = InContext<ReusableGraph>;
+using PlanRecord = InContext<GraphPlan>;
 using Devices = std::vector<std::unique_ptr<Device>>;
 
 template <class Record, class Handle, class Use>
@@ -174,12 +174,13 @@ class CudaDriver final : public Driver {
   BatchPlan do_instantiate(DeviceId device, const Batch& batch) override {
     CUcontext context = physical(device).context();
     const ContextScope scope(context);
-    return to_handle<BatchPlan>(new PlanRecord{context, ReusableGraph(batch)});
+    return to_handle<BatchPlan>(new PlanRecord{context, GraphPlan(batch)});
   }
 
   void do_launch_batch(Stream stream, BatchPlan plan, const Batch& batch) override {
-    with<StreamRecord>(stream,
-                       [&](CUstream native) { from_handle<PlanRecord>(plan).object.launch(native, batch); });
+    with<StreamRecord>(stream, [&](CUstream native) {
+      from_handle<PlanRecord>(plan).object.graph_for(batch).launch(native, batch);
+    });
   }
 
   void do_record(Stream stream, DriverEvent event) override {

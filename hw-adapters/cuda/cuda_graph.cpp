@@ -1,5 +1,7 @@
 #include "cuda_graph.hpp"
 
+#include <algorithm>
+
 #include "cuda_device.hpp"
 #include "handles.hpp"
 
@@ -22,21 +24,23 @@ KernelParameters::KernelParameters(const Launch& launch) {
   parameters_.kernelParams = addresses_.data();
 }
 
-ReusableGraph::ReusableGraph(const Batch& batch) : nodes_(batch.nodes.size()) {
+ReusableGraph::ReusableGraph(const Batch& batch, bool launches_early) : nodes_(batch.nodes.size()) {
   CUgraph graph = nullptr;
   check(cuGraphCreate(&graph, 0), "cuGraphCreate");
   graph_.reset(graph);
 
-  std::vector<std::vector<std::uint32_t>> predecessors(nodes_.size());
-  for (const Batch::Edge& edge : batch.edges) predecessors[edge.to].push_back(edge.from);
-  std::vector<CUgraphNode> dependencies;
   for (std::size_t node = 0; node < nodes_.size(); ++node) {
-    dependencies.clear();
-    for (const std::uint32_t predecessor : predecessors[node]) dependencies.push_back(nodes_[predecessor]);
     const KernelParameters parameters(*batch.nodes[node].launch);
-    check(cuGraphAddKernelNode(&nodes_[node], graph, dependencies.data(), dependencies.size(),
-                               &parameters.get()),
-          "cuGraphAddKernelNode");
+    check(cuGraphAddKernelNode(&nodes_[node], graph, nullptr, 0, &parameters.get()), "cuGraphAddKernelNode");
+  }
+  CUgraphEdgeData kind{};
+  if (launches_early) {
+    kind.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC;
+    kind.type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
+  }
+  for (const Batch::Edge& edge : batch.edges) {
+    check(cuGraphAddDependencies_v2(graph, &nodes_[edge.from], &nodes_[edge.to], &kind, 1),
+          "cuGraphAddDependencies");
   }
 
   CUgraphExec instance = nullptr;
@@ -51,6 +55,18 @@ void ReusableGraph::launch(CUstream stream, const Batch& batch) {
           "cuGraphExecKernelNodeSetParams");
   }
   check(cuGraphLaunch(instance_.get(), stream), "cuGraphLaunch");
+}
+
+ReusableGraph& GraphPlan::graph_for(const Batch& batch) {
+  const bool early = std::all_of(batch.nodes.begin(), batch.nodes.end(), [](const Batch::Node& node) {
+    // A kernel that was launched early holds its slots while it waits, which other streams could have used.
+    constexpr std::uint64_t most_blocks = 16;
+    const Extent& grid = node.launch->shape.grid;
+    return from_handle<const LoadedKernel>(node.launch->function).launches_early &&
+           std::uint64_t{grid.x} * grid.y * grid.z <= most_blocks;
+  });
+  std::optional<ReusableGraph>& graph = early ? early_ : plain_;
+  return graph ? *graph : graph.emplace(batch, early);
 }
 
 }  // namespace dagwright::hw::cuda

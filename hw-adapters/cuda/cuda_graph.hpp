@@ -3,6 +3,7 @@
 #include <cuda.h>
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "dagwright/seams/driver.hpp"
@@ -28,7 +29,7 @@ class KernelParameters {
 /// affects only later launches. The graph's context must be current in every call.
 class ReusableGraph {
  public:
-  explicit ReusableGraph(const Batch& batch);
+  ReusableGraph(const Batch& batch, bool launches_early);
 
   /// The nodes take the stream's priority.
   void launch(CUstream stream, const Batch& batch);
@@ -38,6 +39,19 @@ class ReusableGraph {
   std::unique_ptr<CUgraph_st, decltype(&cuGraphDestroy)> graph_{nullptr, cuGraphDestroy};
   std::unique_ptr<CUgraphExec_st, decltype(&cuGraphExecDestroy)> instance_{nullptr, cuGraphExecDestroy};
   std::vector<CUgraphNode> nodes_;
+};
+
+/// The kind of a graph's edges is fixed, so a plan has up to two: one for batches whose kernels may all be
+/// launched early, and one for the rest.
+class GraphPlan {
+ public:
+  explicit GraphPlan(const Batch& batch) { graph_for(batch); }
+
+  ReusableGraph& graph_for(const Batch& batch);
+
+ private:
+  std::optional<ReusableGraph> early_;
+  std::optional<ReusableGraph> plain_;
 };
 
 }  // namespace dagwright::hw::cuda
