@@ -10,6 +10,7 @@ dagwright_library(runtime
   src/residency.cpp
   src/runtime.cpp
   src/scheduler.cpp
+  src/start_thread.cpp
   src/untracked_memory.cpp
   src/seams/guarded.cpp
   src/seams/host_memory.cpp

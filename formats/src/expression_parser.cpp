@@ -84,7 +84,12 @@ class ExpressionParser {
     Expression expression;
     int time_power = 0;
 
-    bool is_zero() const { return expression.is_constant() && expression.evaluate() == 0; }
+    bool divided = false;
+
+    /// A plain 0 needs no unit. A quotient that merely rounds to it is more likely a mistake.
+    bool is_zero() const {
+      return time_power == 0 && !divided && expression.is_constant() && expression.evaluate() == 0;
+    }
   };
 
   ExpressionParser(std::string_view text, const Place& place, const Scope& scope)
@@ -216,6 +221,8 @@ class ExpressionParser {
     if (const auto param = scope_.params.find(name); param != scope_.params.end()) {
       return {Expression(param->second.value), param->second.time_power};
     }
+    if (scope_.fractions.contains(name))
+      refuse(quoted(name) + " is a decimal with no unit, which only a kernel's share can be");
     std::vector<std::string> known;
     std::copy_if(scope_.indexes.begin(), scope_.indexes.end(), std::back_inserter(known), is_identifier);
     for (const auto& param : scope_.params) known.push_back(param.first);
@@ -238,6 +245,7 @@ class ExpressionParser {
 
   Value combine(Opcode opcode, Value left, const Value& right) const {
     left.time_power = time_power_of(opcode, left, right);
+    left.divided |= right.divided || opcode == Opcode::divide;
     Expression& result = left.expression;
     const Expression& other = right.expression;
     if (other.is_constant() && other.constant_ == 1 && opcode == Opcode::multiply) return left;
@@ -271,7 +279,7 @@ Expression parse_time(std::string_view text, const Place& place, const Scope& sc
   ExpressionParser::Value value = parser.parse();
   if (value.time_power != 1 && !value.is_zero()) {
     parser.refuse(value.time_power == 0 ? "a time needs a unit: ns, us, ms or s"
-                                        : "the units do not make a time");
+                                        : "the units do not make a time; write (n / 2) ms, not n / 2 ms");
   }
   return std::move(value.expression);
 }

@@ -226,6 +226,7 @@ std::unique_ptr<Driver> open(Platform& /*platform*/, const DriverRequest& reques
       static_cast<std::uint32_t>(devices[0]->attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
                                  devices[0]->attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR));
   traits.batches = true;
+  traits.pageable_copy_blocks = true;
   return std::make_unique<CudaDriver>(std::move(traits), std::move(devices));
 }
 

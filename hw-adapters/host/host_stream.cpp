@@ -70,7 +70,9 @@ void HostStream::drain() {
       try {
         execute(item);
       } catch (const std::exception& error) {
-        state_.lock()->failure = std::string("a kernel threw on the host device: ") + error.what();
+        const char* const cause =
+            std::holds_alternative<Mark>(item) ? "" : "a kernel threw on the host device: ";
+        state_.lock()->failure = cause + std::string(error.what());
       }
       auto state = state_.lock();
       if (++state->retired < state->earliest_awaited) continue;
@@ -91,7 +93,7 @@ void HostStream::execute(const Item& item) {
     execute_on_host(*fill);
   } else {
     const Mark& mark = std::get<Mark>(item);
-    mark.stream->await_retired(mark.items);
+    mark.stream->await(mark.items);
   }
 }
 

@@ -36,7 +36,7 @@ class HostStream {
   void add(Item item);
   Mark tail();
 
-  /// Both throw `DeviceError` once a kernel of this stream has thrown.
+  /// Both throw `DeviceError` once a kernel of this stream, or of one that it waited for, has thrown.
   bool reached(std::uint64_t items);
   void await(std::uint64_t items);
 

@@ -100,7 +100,7 @@ std::vector<formats::SettingView> describe(const CostModel& model) {
       view.legal_values = "a time";
     } else if (const auto* const number = std::get_if<NumberKey>(&key.field)) {
       view.value = std::to_string(model.*number->member);
-      view.legal_values = fmt::format("{} to {:.7g}", number->low, static_cast<double>(number->high));
+      view.legal_values = fmt::format("{} to {}", number->low, number->high);
     } else {
       view.value = model.*std::get<SwitchKey>(key.field).member ? "true" : "false";
       view.legal_values = "true, false";

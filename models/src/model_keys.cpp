@@ -5,7 +5,7 @@
 namespace dagwright {
 namespace {
 
-constexpr std::int64_t most_bytes_a_second = 1'000'000'000'000'000;
+constexpr std::int64_t most_bytes_a_second = 100'000'000'000'000;
 
 using M = CostModel;
 

@@ -40,8 +40,6 @@ Moves Residency::bring(ByteRange range, Location location) {
   return moves;
 }
 
-void Residency::overwrite(ByteRange range, Location location) {
-  for (auto& piece : current_.cut(range)) piece.value = bit(location);
-}
+void Residency::overwrite(ByteRange range, Location location) { current_.merge(range) = bit(location); }
 
 }  // namespace dagwright

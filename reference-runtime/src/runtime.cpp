@@ -35,7 +35,11 @@ void RuntimeCore::require(const BufferStorage& storage) const {
 
 Event RuntimeCore::submit(Command& command) {
   if (world.observer != nullptr && command.identity.id == CommandId::none) {
-    command.identity.id = CommandId{commands_numbered_.fetch_add(1) + 1};
+    // The search knows a command only by its id, so the id has to stand for all that went into the command,
+    // such as what a host task captured.
+    Interleaver* const fibers = world.platform.interleaver();
+    const std::uint64_t provenance = fibers != nullptr ? fibers->knowledge()[0] : 0;
+    command.identity.id = CommandId{commands_numbered_.fetch_add(1) + 1 + provenance};
   }
   return {command.identity.id, scheduler->submit(command)};
 }

@@ -15,6 +15,7 @@ DriverTraits traits_of(const CostModel& model, std::uint32_t devices) {
   traits.physical_devices = devices;
   traits.batches = model.batches;
   traits.needs_flush = model.needs_flush;
+  traits.pageable_copy_blocks = model.pageable_copy_blocks;
   traits.reaches_pinned = model.reaches_pinned;
   return traits;
 }

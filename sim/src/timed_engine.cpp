@@ -10,7 +10,7 @@ namespace {
 
 /// About a century, which leaves room for what may be spent between two checks.
 constexpr Nanoseconds last_time_ns = Nanoseconds{3'000'000'000} * 1'000'000'000;
-constexpr std::uint32_t spendings_between_checks = 4096;
+constexpr std::uint32_t spendings_between_checks = 16;
 constexpr std::uint64_t first_fiber_rank = std::uint64_t{1} << 63;
 
 }  // namespace
@@ -20,7 +20,7 @@ TimedEngine::TimedEngine(const CostModel& model, StackPool& stacks, std::uint64_
 
 Ending TimedEngine::run(std::optional<std::chrono::nanoseconds> budget) {
   if (budget) deadline_ = std::chrono::steady_clock::now() + *budget;
-  while (!agenda_.empty() && !out_of_budget_) {
+  while (!agenda_.empty() && !is_out_of_budget()) {
     const Due due = agenda_.top();
     agenda_.pop();
     now_ns_ = due.time_ns;
@@ -33,6 +33,11 @@ Ending TimedEngine::run(std::optional<std::chrono::nanoseconds> budget) {
   }
   if (out_of_budget_) return Ending::out_of_budget;
   return all_ended() ? Ending::completed : Ending::deadlock;
+}
+
+bool TimedEngine::is_out_of_budget() {
+  out_of_budget_ = out_of_budget_ || (deadline_ && std::chrono::steady_clock::now() > *deadline_);
+  return out_of_budget_;
 }
 
 void TimedEngine::set_alarm(Nanoseconds time_ns, Alarm& alarm, std::uint64_t payload) {
@@ -54,8 +59,7 @@ void TimedEngine::catch_up() {
 void TimedEngine::spend(Nanoseconds time_ns) {
   now_ns_ += time_ns;
   if (++spendings_ % spendings_between_checks != 0) return;
-  out_of_budget_ = deadline_ && std::chrono::steady_clock::now() > *deadline_;
-  if (out_of_budget_ || now_ns_ > last_time_ns) suspend();
+  if (is_out_of_budget() || now_ns_ > last_time_ns) suspend();
 }
 
 void TimedEngine::work(Nanoseconds time_ns) {

@@ -63,6 +63,7 @@ class TimedEngine final : public Engine {
 
   void make_runnable(Thread& thread, Nanoseconds delay_ns) override;
   void release(SharedId object) override;
+  bool is_out_of_budget();
 
   std::uint64_t seed_;
   Nanoseconds now_ns_ = 0;

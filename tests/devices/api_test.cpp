@@ -99,6 +99,7 @@ TEST_P(Api, RefusesMisuseAndCarriesOn) {
     EXPECT_THROW(queue.submit(CommandGroup::fill(memory, 9, 0)), InputError);
     EXPECT_THROW(queue.submit(CommandGroup::launch({}, {})), InputError);
     EXPECT_THROW(runtime.free(&buffer), InputError);
+    EXPECT_THROW(runtime.wait({CommandId::none, {1, 1000}}), InputError);
     buffer.destroy();
     EXPECT_THROW(queue.submit(CommandGroup::fill(buffer, 8, 0)), InputError);
     runtime.wait(queue.submit(CommandGroup::fill(memory, 8, 0)));

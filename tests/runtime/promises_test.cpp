@@ -135,6 +135,41 @@ TEST(HostTasks, CannotMeetOnAFixedPoolOfOne) {
   const studies::RunResult result =
       studies::run_scenario(load_scenario("host-tasks-meet"), {{.policy_options = {{"host_threads", "1"}}}});
   EXPECT_EQ(result.outcome, studies::Outcome::deadlock);
+  EXPECT_NE(
+      result.explanation.find("host task speaker (host-tasks-meet.yaml:5) is ready, but nothing starts it"),
+      std::string::npos);
+}
+
+TEST(Scheduling, DoesNotHoldOtherQueuesBehindAPageableCopy) {
+  const PlayResult result = simulate(R"(
+queues: {one: {in_order: true}, other: {in_order: true}}
+memory: {p: 8, h: {size: 8, place: pageable}}
+threads:
+  main: [{kernel: k, time: 1 s}, {copy: p, to: h}, {work: 1 ms}, {kernel: k, queue: other, time: 1 s}])");
+  EXPECT_LT(result.elapsed_ns, 1010 * ms);
+}
+
+TEST(Scheduling, ReleasesAHostTaskWhileALaterKernelOfItsLaneIsWatched) {
+  const PlayResult result = simulate(R"(
+queues: {s: {in_order: true}, q: {}}
+threads:
+  main:
+    - {kernel: k, time: 10 ms, event: early}
+    - {kernel: k, time: 1 s}
+    - {host_task: last}
+    - {work: 1 ms}
+    - {host_task: long, queue: q, after: [early], time: 1 s})");
+  EXPECT_LT(result.elapsed_ns, 1020 * ms);
+}
+
+TEST(Scheduling, DoesNotRescanABacklogForEachFreeKernel) {
+  const PlayResult result = simulate(R"(threads:
+  main:
+    - {host_task: gate, event: g, do: [{await: go}]}
+    - {repeat: 1023, do: [{kernel: held, after: [g]}]}
+    - {repeat: 1000, do: [{kernel: free}]}
+    - {set: go})");
+  EXPECT_LT(result.counters[Work::list_scan], 3 * result.commands);
 }
 
 }  // namespace

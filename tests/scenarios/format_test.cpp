@@ -13,7 +13,7 @@ using testing::HasSubstr;
 using testing::StartsWith;
 
 TEST(Expressions, FollowPrecedenceAndUnits) {
-  const formats::Scope scope{{{"size", {2, 0}}, {"pause", {5000, 1}}}, {"i"}};
+  const formats::Scope scope{{{"size", {2, 0}}, {"pause", {5000, 1}}}, {}, {"i"}};
   const std::array<std::int64_t, 1> indexes{7};
   const std::map<std::string, std::int64_t> numbers{
       {"1 + 2 * 3 - 4", 3}, {"(1 + 2) * -i", -21}, {"i % 4 == 3", 1},  {"i / 2 >= 4", 0},
@@ -124,6 +124,8 @@ TEST(BadSteps, NameTheLineAndTheCause) {
       {"{kernel: k, read: [u]}", "needs an index"},
       {"{kernel: k, read: [a(0)]}", "takes no index"},
       {"{kernel: k(1)}", "listed under kernels with a count"},
+      {"{work: 1 / 2 ms}", "do not make a time"},
+      {"{work: 5 / 10}", "a time needs a unit"},
       {"{kernel: k, time: 5}", "a time needs a unit"},
       {"{kernel: k, time: 1,5 us}", "after a comma"},
       {"{kernel: k, time: 0 - 1 us}", "negative"},

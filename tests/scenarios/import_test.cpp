@@ -48,6 +48,13 @@ TEST(Import, TurnsGapsIntoWorkAndSynchronisationsIntoWaits) {
   EXPECT_EQ(play_on({}, scenario_of(imported.scenario)).commands, 3U);
 }
 
+TEST(Import, KeepsTheTimeOfALaunchThatStalledAnIdleDevice) {
+  const ImportedTrace imported = import_events(
+      {event("cuda_runtime", "cudaLaunchKernel", 0, 5, 1), event("kernel", "k", 10, 10, 1),
+       event("cuda_runtime", "cudaLaunchKernel", 100, 5000, 2), event("kernel", "k", 5105, 10, 2)});
+  EXPECT_THAT(imported.scenario, HasSubstr("{work: 5.095 ms}"));
+}
+
 TEST(Import, KeepsAwkwardKernelNamesApartAndAsText) {
   const ImportedTrace imported =
       import_events({event("kernel", R"(a\"}, {x: <b>\n)", 0, 1, 1), event("kernel", "", 2, 1, 2),

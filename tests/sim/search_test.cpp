@@ -130,6 +130,34 @@ TEST(Search, MergingStatesLosesNoOutcome) {
   EXPECT_EQ(sums(true), sums(false));
 }
 
+TEST(Search, TellsHostTasksApartByWhatTheyCaptured) {
+  for (const bool doomed : {false, true}) {
+    const SchedulerFactory scheduler = load_policy("default").factory();
+    const SearchResult result = check::search(load_model(default_model), {}, [&](const World& world) {
+      Platform& platform = world.platform;
+      Runtime runtime(world, scheduler);
+      Atomic<bool> flag(platform);
+      Atomic<bool> late(platform);
+      const Queue queue = runtime.make_queue();
+      const Buffer gate = runtime.make_buffer(1);
+      HostAccessor closed = gate.acquire();
+      const ThreadId setter = platform.spawn("setter", [&] { flag.store(true); });
+      const ThreadId submitter = platform.spawn("submitter", [&] {
+        const auto task = [&, captured = flag.load()](const Arguments&) {
+          if (late.load() && captured == doomed) platform.poll_until([] { return false; });
+        };
+        queue.submit(CommandGroup::host_task(task).uses(write(gate)));
+      });
+      platform.join(setter);
+      platform.join(submitter);
+      closed.release();
+      late.store(true);
+      queue.wait();
+    });
+    EXPECT_EQ(result.verdict, Verdict::faulty) << doomed;
+  }
+}
+
 TEST(Search, ShowsThatNestedReadersNeedReaderPreference) {
   const auto verdict = [](SharedMutex::Preference preference) {
     return check::search(load_model(default_model), {},

@@ -33,7 +33,7 @@ ExitCode import_command(const ImportArguments& arguments, const CommonArguments&
              counted(imported.fills, "fill", "fills"), counted(imported.waits, "wait", "waits"),
              readable_time(static_cast<double>(imported.device_span_ns)));
   if (imported.queued_before_recording != 0) {
-    fmt::print("The trace has no host call for {}, which are submitted without a pause.\n",
+    fmt::print("Submitted without a pause, as the trace has no host call for them: {}\n",
                counted(imported.queued_before_recording, "operation", "operations"));
   }
   return ExitCode::success;

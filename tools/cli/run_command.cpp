@@ -56,6 +56,7 @@ ExitCode run_command(const RunArguments& arguments, const CommonArguments& commo
   // Real threads and devices cannot be stopped where they stand, except by ending the process.
   studies::RunResult unfinished;
   unfinished.outcome = Outcome::out_of_budget;
+  unfinished.explanation = "If it may be hanging, run it with --on sim, which says who waits for whom.\n";
   const ExitCode code = report(subject, unfinished, common.json);
   std::fflush(stdout);
   std::_Exit(static_cast<int>(code));

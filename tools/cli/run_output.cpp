@@ -14,6 +14,10 @@ namespace {
 using studies::Outcome;
 using studies::RunResult;
 
+bool finished(const RunResult& result) {
+  return result.outcome == Outcome::completed || result.outcome == Outcome::wrong_data;
+}
+
 std::string time_text(Nanoseconds time_ns) { return readable_time(static_cast<double>(time_ns)); }
 std::string checksum_text(std::uint64_t checksum) { return fmt::format("{:016x}", checksum); }
 
@@ -87,8 +91,7 @@ Json counts_json(const Counts& counts, const Names& names) {
 
 void print_run_summary(const RunSubject& subject, const RunResult& result) {
   fmt::print("{}: {}\n", heading(subject, result.device), name_of(result.outcome));
-  if (result.outcome == Outcome::deadlock) fmt::print("{}", result.explanation);
-  if (result.outcome != Outcome::completed && result.outcome != Outcome::wrong_data) return;
+  if (!finished(result)) return fmt::print("{}", result.explanation);
 
   const scenarios::PlayResult& play = result.play;
   std::vector<std::vector<std::string>> rows{{"  time", elapsed_text(result)},
@@ -128,6 +131,11 @@ void print_run_json(const RunSubject& subject, const RunResult& result) {
               {"runs", result.runs},
               {"devices", subject.scenario.devices},
               {"physical_devices", result.device.physical_devices}};
+  if (!finished(result)) {
+    for (const char* const unknown : {"commands", "elapsed_ns", "submit_ns", "wait_ns", "work_ns",
+                                      "async_errors", "driver_calls", "counters"})
+      object[unknown] = nullptr;
+  }
   if (result.device.simulated) {
     object["model"] = result.device.name;
     object["model_basis"] = result.device.model_measured ? "measured" : "estimated";

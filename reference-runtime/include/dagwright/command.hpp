@@ -35,8 +35,10 @@ struct Access {
 
 /// How a command appears to observers. All of it is optional.
 struct Identity {
-  CommandId id = CommandId::none;  ///< Give every command its own, or leave them all to the runtime.
-  std::string_view label;          ///< Must outlive the runtime.
+  /// Give every command its own, or leave them all to the runtime. To be searched, a program must give an id
+  /// to the same command, with the same captures, under every schedule.
+  CommandId id = CommandId::none;
+  std::string_view label;  ///< Must outlive the runtime.
   /// Called inside the submission, at the point that fixes its order among all threads. It may run under the
   /// runtime's locks, so it must neither call the runtime nor throw.
   const std::function<void()>* when_ordered = nullptr;

@@ -60,7 +60,7 @@ class Monitor::GraphBuilder {
       if (is_host_task(command)) tasks[thread] = command;
     }
     for (const auto& [thread, wait] : monitor.waits_) {
-      if (!tasks.contains(thread)) add_thread(thread).is_thread = true;
+      if (!tasks.contains(thread)) add_thread(thread).must_be_told = true;
     }
     for (const auto& [command, pending] : monitor.ordering_.pending()) {
       commands_[command] = graph_.vertices.size();
@@ -106,6 +106,9 @@ class Monitor::GraphBuilder {
     const std::size_t vertex = commands_.at(command);
     graph_.vertices[vertex].dead_end =
         pending.started ? "has started and does not finish" : "is ready, but nothing starts it";
+    constexpr std::size_t most_stranded_told = 3;
+    graph_.vertices[vertex].must_be_told =
+        !pending.started && pending.must_follow.empty() && ++stranded_ <= most_stranded_told;
     link_to_commands(vertex, pending.must_follow, "must follow");
     const auto holder = monitor_.on_host_.find(command);
     if (holder != monitor_.on_host_.end() && !is_host_task(command))
@@ -127,6 +130,7 @@ class Monitor::GraphBuilder {
 
   const Monitor& monitor_;
   WaitForGraph graph_;
+  std::size_t stranded_ = 0;
   std::map<ThreadId, std::size_t> threads_;
   std::map<CommandId, std::size_t> commands_;
 };

@@ -81,7 +81,7 @@ std::string explain(const WaitForGraph& graph) {
 
   std::string chains;
   for (std::size_t start = 0; start < graph.vertices.size(); ++start) {
-    if (!graph.vertices[start].is_thread || told[start]) continue;
+    if (!graph.vertices[start].must_be_told || told[start]) continue;
     Path path{start};
     for (; !told[path.back()] && !graph.vertices[path.back()].edges.empty();
          path.push_back(graph.vertices[path.back()].edges.front().to)) {

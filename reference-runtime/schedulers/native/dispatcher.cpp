@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "dagwright/scheduling/scheduler.hpp"
+#include "dagwright/scheduling/start_thread.hpp"
 
 namespace dagwright::native {
 namespace {
@@ -67,9 +68,8 @@ void Dispatcher::call_helpers(Duties& duties) {
   for (; jobs_announced_ < jobs_for_helpers(); ++jobs_announced_) {
     if (jobs_announced_ < idle_helpers_) {
       ++duties.helpers_to_wake;
-    } else {
-      helpers_.push_back(
-          world_.platform.spawn("runtime helper " + std::to_string(helpers_.size() + 1), helper_body_));
+    } else if (start_thread(world_.platform, "runtime helper " + std::to_string(helpers_.size() + 1),
+                            helper_body_, helpers_)) {
       ++idle_helpers_;
     }
   }
@@ -85,10 +85,10 @@ HelperJob Dispatcher::first_job() {
   --idle_helpers_;
   if (pile_is_for_helper_) return next_job(std::nullopt);
   --jobs_announced_;
-  return next_job(graph_.take_unwatched_lane());
+  return {graph_.take_unwatched(), {}};
 }
 
-HelperJob Dispatcher::next_job(std::optional<LaneId> watched) {
+HelperJob Dispatcher::next_job(std::optional<Position> watched) {
   HelperJob job;
   if (watched) {
     job.watched = graph_.next_watched(*watched);
@@ -134,6 +134,7 @@ Duties Dispatcher::end_turn(Turn turn) {
 }
 
 WaitStep Dispatcher::query(Completion completion) const {
+  graph_.validate(completion);
   const Completion resolved = graph_.nodes().resolve(completion);
   WaitStep step;
   if (is_node(resolved)) return step;
@@ -168,17 +169,6 @@ bool Dispatcher::request(Completion access) {
   pace_.caller_waited();
   graph_.note_awaited(access);
   return false;
-}
-
-Frontier Dispatcher::pending(const Frontier& frontier) const {
-  Frontier live;
-  const auto add = [&](Completion resolved) {
-    if (resolved.sequence != 0 && (is_node(resolved) || !graph_.lanes().is_complete(position_of(resolved))))
-      live.add(resolved);
-  };
-  for (const Position position : frontier.positions) add(completion_of(position));
-  for (const Completion node : frontier.nodes) add(graph_.nodes().resolve(node));
-  return live;
 }
 
 }  // namespace dagwright::native

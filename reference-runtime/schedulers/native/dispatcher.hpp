@@ -72,8 +72,8 @@ class Dispatcher {
   bool stopping() const { return stopping_; }
   /// For an idle helper, once `has_helper_job` and unless `stopping`.
   HelperJob first_job();
-  /// For a helper that has watched a lane or, with none, had a turn.
-  HelperJob next_job(std::optional<LaneId> watched);
+  /// For a helper that has watched a position or, with none, had a turn.
+  HelperJob next_job(std::optional<Position> watched);
   /// Returns the threads to wake and join.
   std::vector<ThreadId> stop_helpers();
 
@@ -83,8 +83,6 @@ class Dispatcher {
   bool can_advance(Completion completion) const;
   /// Returns whether the access may begin. If not, waiters are woken when it may.
   bool request(Completion access);
-  /// Without what is known to be complete.
-  Frontier pending(const Frontier& frontier) const;
 
   Tracker& tracker() { return tracker_; }
   Graph& graph() { return graph_; }
@@ -101,7 +99,7 @@ class Dispatcher {
   void settle(Duties& duties);
   bool wants_turn();
   void call_helpers(Duties& duties);
-  std::size_t jobs_for_helpers() const { return graph_.unwatched_lanes() + (pile_is_for_helper_ ? 1 : 0); }
+  std::size_t jobs_for_helpers() const { return graph_.unwatched() + (pile_is_for_helper_ ? 1 : 0); }
   Turn begin_turn();
   void give_turn(Duties& duties);
 

@@ -74,17 +74,45 @@ void Graph::complete(Position position, Effects& effects) {
   release_ready(effects);
 }
 
-LaneId Graph::take_unwatched_lane() {
-  const LaneId lane = unwatched_.back();
+Position Graph::take_unwatched() {
+  const Position position = unwatched_.back();
   unwatched_.pop_back();
-  return lane;
+  return position;
 }
 
-std::optional<Position> Graph::next_watched(LaneId lane) {
-  Followers& followers = followers_of(lane);
-  followers.watched = !followers.blocked.empty();
-  if (!followers.watched) return std::nullopt;
-  return Position{lane, followers.blocked.front().sequence};
+std::optional<Position> Graph::next_watched(Position watched) {
+  Followers& followers = followers_of(watched.lane);
+  std::erase(followers.watched, watched.sequence);
+  return start_watching(followers) ? std::optional(Position{watched.lane, followers.watched.back()})
+                                   : std::nullopt;
+}
+
+bool Graph::start_watching(Followers& followers) {
+  // A watcher cannot be called out of the driver, so an earlier position needs another, within reason.
+  constexpr std::size_t most_watchers = 8;
+  if (followers.blocked.empty() || followers.watched.size() == most_watchers) return false;
+  const std::uint64_t earliest = followers.blocked.front().sequence;
+  if (!followers.watched.empty() && followers.watched.back() <= earliest) return false;
+  followers.watched.push_back(earliest);
+  return true;
+}
+
+void Graph::validate(Completion completion) const {
+  if (completion.sequence == 0) return;
+  if (is_node(completion) ? completion.sequence > admitted_ : !lanes_.exists(position_of(completion))) {
+    throw InputError("the event belongs to another runtime");
+  }
+}
+
+Frontier Graph::pending(const Frontier& frontier) const {
+  Frontier live;
+  const auto add = [&](Completion resolved) {
+    if (resolved.sequence != 0 && (is_node(resolved) || !lanes_.is_complete(position_of(resolved))))
+      live.add(resolved);
+  };
+  for (const Position position : frontier.positions) add(completion_of(position));
+  for (const Completion node : frontier.nodes) add(nodes_.resolve(node));
+  return live;
 }
 
 Graph::Followers& Graph::followers_of(LaneId lane) {
@@ -93,7 +121,8 @@ Graph::Followers& Graph::followers_of(LaneId lane) {
 }
 
 bool Graph::needs_host(const Task& task, Position dependency) const {
-  return lanes_.location(dependency) != task.location && !lanes_.is_complete(dependency);
+  return (task.blocks_issuer || lanes_.location(dependency) != task.location) &&
+         !lanes_.is_complete(dependency);
 }
 
 void Graph::follow(Node& node, Position dependency) {
@@ -106,7 +135,7 @@ void Graph::follow(Node& node, Position dependency) {
   lanes_.note_awaited(dependency);
   Followers& followers = followers_of(dependency.lane);
   push(followers.blocked, {dependency.sequence, node.self});
-  if (!std::exchange(followers.watched, true)) unwatched_.push_back(dependency.lane);
+  if (start_watching(followers)) unwatched_.push_back({dependency.lane, followers.watched.back()});
 }
 
 void Graph::unblock(Node& node) {

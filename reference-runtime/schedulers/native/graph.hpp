@@ -33,7 +33,8 @@ struct Effects {
 /// Holds commands back until they are ready, and releases them. A state machine: no locks, threads or clock.
 ///
 /// A device command is ready once its dependencies in its own context have lanes, since streams can order
-/// those, and all others are complete. So a stream never waits on the host.
+/// those, and all others are complete. So a stream never waits on the host. A call that would block for its
+/// dependencies waits here for all of them, so that it does not hold up other lanes.
 class Graph {
  public:
   Graph(Meter& meter, Placement placement) : meter_(meter), nodes_(meter), lanes_(std::move(placement)) {}
@@ -45,11 +46,16 @@ class Graph {
   /// The driver has said so.
   void complete(Position position, Effects& effects);
 
-  /// Nodes wait on these lanes, and nobody watches them yet.
-  std::size_t unwatched_lanes() const { return unwatched_.size(); }
-  LaneId take_unwatched_lane();
-  /// The next position that a node waits for. If there is none, the lane no longer counts as watched.
-  std::optional<Position> next_watched(LaneId lane);
+  /// Nodes wait for these positions, and a thread has yet to take each on.
+  std::size_t unwatched() const { return unwatched_.size(); }
+  Position take_unwatched();
+  /// For a thread that has seen `watched` complete: the next position of that lane to watch, if any.
+  std::optional<Position> next_watched(Position watched);
+
+  /// Throws `InputError` if this graph cannot have given out the completion.
+  void validate(Completion completion) const;
+  /// Without what is known to be complete.
+  Frontier pending(const Frontier& frontier) const;
 
   /// Asks for `wake_waiters` when the node is placed, granted or finished.
   void note_awaited(Completion node) { nodes_.find(node)->awaited = true; }
@@ -75,9 +81,9 @@ class Graph {
 
   /// The nodes that have business with one lane, each in a heap with the earliest position first.
   struct Followers {
-    std::vector<Entry> blocked;  ///< Until the position is complete.
-    std::vector<Entry> placed;   ///< Kept until then, so that their events can be resolved.
-    bool watched = false;
+    std::vector<Entry> blocked;          ///< Until the position is complete.
+    std::vector<Entry> placed;           ///< Kept until then, so that their events can be resolved.
+    std::vector<std::uint64_t> watched;  ///< Each has a thread, or will; the earliest is last.
 
     auto fields() const { return std::tie(blocked, placed, watched); }
   };
@@ -86,6 +92,8 @@ class Graph {
   /// Returns whether the host has to see `dependency` complete before the task may start.
   bool needs_host(const Task& task, Position dependency) const;
   void follow(Node& node, Position dependency);
+  /// Returns whether the earliest blocked node needs a watcher, and if so counts it as having one.
+  static bool start_watching(Followers& followers);
   void unblock(Node& node);
   void release_ready(Effects& effects);
   void place(Node& node, Effects& effects);
@@ -94,7 +102,7 @@ class Graph {
   NodeTable nodes_;
   Lanes lanes_;
   std::vector<Followers> followers_;
-  std::vector<LaneId> unwatched_;
+  std::vector<Position> unwatched_;
   std::uint64_t admitted_ = 0;
   std::vector<Node*> ready_;  ///< Empty between calls.
 };

@@ -20,11 +20,10 @@ void Hazards::note_read(ByteRange range, Completion reader, NodeTable& nodes) {
 }
 
 void Hazards::note_write(ByteRange range, Completion writer) {
-  for (auto& [piece, users] : users_.cut(range)) {
-    users.writer = writer;
-    users.readers.clear();
-    users.arrivals.clear();
-  }
+  Users& users = users_.merge(range);
+  users.writer = writer;
+  users.readers.clear();
+  users.arrivals.clear();
 }
 
 void Hazards::note_move(const Move& move, Completion mover, NodeTable& nodes) {

@@ -19,7 +19,7 @@ LaneGroupId Lanes::add_group(DeviceId device, Location location, std::span<const
 Position Lanes::place(const Task& task, Operation&& operation, const Positions& dependencies) {
   const LaneId id = choose(groups_[index_of(task.lanes)], dependencies);
   Lane& lane = lanes_[index_of(id)];
-  if (const auto* const copy = std::get_if<Copy>(&operation)) pile_may_block_ |= copy->pageable;
+  pile_may_block_ |= task.blocks_issuer;
 
   Ticket& ticket = pile_.emplace_back();
   ticket.command = task.command;

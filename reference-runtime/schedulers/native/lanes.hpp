@@ -33,12 +33,15 @@ class Lanes {
   Position place(const Task& task, Operation&& operation, const Positions& dependencies);
 
   std::size_t pile_size() const { return pile_.size(); }
-  /// Whether the driver may block on something in the pile for as long as its dependencies take.
+  /// Whether the driver may block on something in the pile until it is complete.
   bool pile_may_block() const { return pile_may_block_; }
   /// Swaps the pile with `empty`.
   void take_pile(std::vector<Ticket>& empty);
   void publish(const IssueReport& report);
 
+  bool exists(Position position) const {
+    return index_of(position.lane) < lanes_.size() && position.sequence <= lane(position).placed;
+  }
   bool is_issued(Position position) const { return lane(position).timeline.issued() >= position.sequence; }
   bool is_complete(Position position) const {
     return lane(position).timeline.completed() >= position.sequence;

@@ -22,9 +22,7 @@ NativeScheduler::NativeScheduler(const Services& services, const Options& option
 template <class Take>
 void NativeScheduler::wait_for(const Take& take_frontier) {
   const Recap recap(platform_);
-  auto dispatcher = dispatcher_.lock();
-  const Frontier frontier = dispatcher->pending(take_frontier(dispatcher->tracker()));
-  dispatcher.unlock();
+  const Frontier frontier = take_frontier(dispatcher_.lock()->tracker());
   // Newest first: the older ones have usually finished by then, and wake nobody.
   for (std::size_t left = frontier.nodes.size(); left > 0; --left) {
     recap.keep_only("waiting for a node", frontier, left);
@@ -103,7 +101,7 @@ void NativeScheduler::release(Completion access) {
 }
 
 void NativeScheduler::wait(QueueId queue) {
-  wait_for([&](const Tracker& tracker) -> const Frontier& { return tracker.outstanding(queue); });
+  wait_for([&](Tracker& tracker) { return tracker.outstanding(queue); });
 }
 
 void NativeScheduler::wait(Completion completion) {
@@ -222,10 +220,9 @@ void NativeScheduler::help() {
     dispatcher.unlock();
     while (!job.is_idle()) {
       platform_.checkpoint("helping", job);
-      const std::optional<LaneId> lane = job.watched ? std::optional(job.watched->lane) : std::nullopt;
       job.watched ? wait(completion_of(*job.watched)) : carry_out(job.duties);
-      platform_.checkpoint("helped", lane);
-      job = dispatcher_.lock()->next_job(lane);
+      platform_.checkpoint("helped", job.watched);
+      job = dispatcher_.lock()->next_job(job.watched);
     }
   }
 }

@@ -29,7 +29,7 @@ void NodeTable::remove(Node& node) {
 void NodeTable::add_to(Frontier& frontier, Completion completion) {
   constexpr std::size_t worth_pruning = 8;
   auto& nodes = frontier.nodes;
-  if (nodes.size() >= worth_pruning && std::has_single_bit(nodes.size())) {
+  if (is_node(completion) && nodes.size() >= worth_pruning && std::has_single_bit(nodes.size())) {
     // Pruning only when half would go means that the list doubles or halves between two scans.
     meter_.charge(Work::list_scan, nodes.size());
     const auto pending = [&](Completion node) { return is_node(resolve(node)); };

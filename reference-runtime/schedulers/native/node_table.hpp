@@ -22,9 +22,12 @@ struct Task {
   LaneGroupId lanes{};
   Location location{};
   bool event_wanted = false;
+  bool blocks_issuer = false;   ///< The driver would hold its caller until the dependencies are complete.
   std::uint64_t footprint = 0;  ///< A hash of its accesses; 0 if it has none.
 
-  auto fields() const { return std::tie(command, queue, lanes, location, event_wanted, footprint); }
+  auto fields() const {
+    return std::tie(command, queue, lanes, location, event_wanted, blocks_issuer, footprint);
+  }
 };
 
 struct Node {
@@ -50,6 +53,7 @@ class NodeTable {
   /// `sequence` must be new.
   Node& add(std::uint64_t sequence);
   void remove(Node& node);
+  std::size_t size() const { return slots_.size() - free_slots_.size(); }
 
   /// Null once the node has been removed.
   Node* find(Completion node) {

@@ -5,6 +5,9 @@
 namespace dagwright::native {
 namespace {
 
+/// Commands that wait for the host get no back-pressure, and take about 400 bytes each.
+constexpr std::size_t max_held_commands = 10'000'000;
+
 std::uint64_t footprint_of(const Command& command) {
   constexpr std::uint64_t multiplier = 0x9e3779b97f4a7c15;
   std::uint64_t hash = 0;
@@ -41,7 +44,7 @@ BufferId Tracker::add_buffer(const BufferStorage& storage) {
 Frontier Tracker::close(BufferId buffer) {
   BufferState& state = *buffers_[index_of(buffer)];
   state.closed = true;
-  return state.hazards.all_users();
+  return graph_.pending(state.hazards.all_users());
 }
 
 void Tracker::forget(BufferId buffer) {
@@ -50,6 +53,11 @@ void Tracker::forget(BufferId buffer) {
 }
 
 void Tracker::validate(const Command& command) const {
+  if (graph_.nodes().size() >= max_held_commands) {
+    throw InputError(
+        "more than the limit of 10,000,000 commands wait for the host; wait for some before submitting more");
+  }
+  for (const Event& event : command.after) graph_.validate(event.completion);
   for (const Access& access : command.accesses) {
     const std::optional<BufferState>& buffer = buffers_[index_of(access.buffer)];
     if (!buffer || buffer->closed || buffer->storage != access.storage) {
@@ -62,8 +70,9 @@ Completion Tracker::submit(Command& command, Effects& effects) {
   const bool is_barrier = std::holds_alternative<Barrier>(command.operation);
   QueueState* const queue =
       std::holds_alternative<HostAccess>(command.operation) ? nullptr : &queues_[index_of(command.queue)];
-  Task task{command.identity.id, command.queue,        {},
-            Location::host,      command.event_wanted, footprint_of(command)};
+  Task task{command.identity.id,  command.queue,        {},
+            Location::host,       command.event_wanted, blocks_issuer(command.operation),
+            footprint_of(command)};
   if (!runs_on_host(command.operation)) {
     task.lanes = queue->lanes;
     task.location = queue->location;
@@ -92,10 +101,21 @@ Completion Tracker::submit(Command& command, Effects& effects) {
   return completion;
 }
 
+Frontier Tracker::outstanding(QueueId queue) {
+  Frontier& given = queues_[index_of(queue)].outstanding;
+  given = graph_.pending(given);
+  return given;
+}
+
 Frontier Tracker::all_outstanding() const {
   Frontier all = graph_.lanes().tails();
   for (const QueueState& queue : queues_) all.add(queue.outstanding);
-  return all;
+  return graph_.pending(all);
+}
+
+bool Tracker::blocks_issuer(const Operation& operation) const {
+  const auto* const copy = std::get_if<Copy>(&operation);
+  return copy != nullptr && copy->pageable && world_.driver.traits().pageable_copy_blocks;
 }
 
 void Tracker::fetch(const Access& access, Location location, Effects& effects) {
@@ -103,10 +123,11 @@ void Tracker::fetch(const Access& access, Location location, Effects& effects) {
   const BufferStorage& storage = *buffer.storage;
   for (const Move& move : buffer.residency.bring(access.range, location)) {
     const Location context = move.to == Location::host ? move.from : move.to;
-    const Task task{CommandId::none, {}, transfers_[index_of(context)], context, true, 0};
     const Copy copy{storage.address(move.to) + move.range.begin,
                     storage.address(move.from) + move.range.begin, move.range.size(),
                     storage.pageable_on_host()};
+    const Task task{CommandId::none,     {}, transfers_[index_of(context)], context, true,
+                    blocks_issuer(copy), 0};
     Frontier dependencies;
     buffer.hazards.collect(move.range, AccessMode::read, move.from, dependencies);
     buffer.hazards.note_move(move, graph_.admit(task, copy, dependencies, effects), graph_.nodes());

@@ -26,12 +26,12 @@ class Tracker {
   Frontier close(BufferId buffer);
   void forget(BufferId buffer);
 
-  /// Throws `InputError` if the command names a closed buffer.
+  /// Throws `InputError` if the command names a closed buffer or a foreign event, or is one too many.
   void validate(const Command& command) const;
   Completion submit(Command& command, Effects& effects);
 
   /// All that the queue has been given and may not be complete.
-  const Frontier& outstanding(QueueId queue) const { return queues_[index_of(queue)].outstanding; }
+  Frontier outstanding(QueueId queue);
   Frontier all_outstanding() const;
 
   auto fields() const { return std::tie(queues_, buffers_, free_buffers_, transfers_); }
@@ -57,6 +57,7 @@ class Tracker {
   };
 
   BufferState& buffer_of(const Access& access) { return *buffers_[index_of(access.buffer)]; }
+  bool blocks_issuer(const Operation& operation) const;
   void fetch(const Access& access, Location location, Effects& effects);
   void note_accesses(const Command& command, Location location, Completion completion);
 

@@ -43,7 +43,7 @@ void read_params(const Node& root, const formats::Overrides& overrides, Declarat
         given != overrides.end() ? formats::Place::named("--set " + name) : entry.value->place();
     const std::optional<double> decimal = parse_decimal(text);
     if (decimal && *decimal > 0 && *decimal < 1) {
-      declarations.decimal_params[name] = text;
+      declarations.scope.fractions[name] = *decimal;
       continue;
     }
     const formats::Quantity value = formats::parse_quantity(text, place, declarations.scope);
@@ -82,14 +82,13 @@ void read_queues(const Node& root, Declarations& declarations, Scenario& scenari
 }
 
 double read_share(const Node& node, const Declarations& declarations) {
-  std::string text = node.text("share");
-  if (const auto param = declarations.decimal_params.find(text); param != declarations.decimal_params.end()) {
-    text = param->second;
-  } else if (const auto whole = declarations.scope.params.find(text);
-             whole != declarations.scope.params.end()) {
-    text = std::to_string(whole->second.value);
-  }
-  const std::optional<double> share = parse_decimal(text);
+  const std::string& text = node.text("share");
+  const formats::Scope& scope = declarations.scope;
+  if (const auto fraction = scope.fractions.find(text); fraction != scope.fractions.end())
+    return fraction->second;
+  const auto whole = scope.params.find(text);
+  const std::optional<double> share =
+      whole != scope.params.end() ? static_cast<double>(whole->second.value) : parse_decimal(text);
   if (!share || !(*share > 0 && *share <= 1)) {
     fail(node.place(), "share must be a decimal above 0 and at most 1, such as 0.25, not " + quoted(text));
   }

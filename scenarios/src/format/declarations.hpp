@@ -14,7 +14,6 @@ namespace dagwright::scenarios {
 /// All that a scenario file declares before its threads, as the steps need to see it.
 struct Declarations {
   formats::Scope scope;
-  std::map<std::string, std::string> decimal_params;  ///< Only a kernel's `share` can use these.
   NameTable names;
   NameTable kernels;
 

@@ -23,6 +23,20 @@ class Survey {
     }
   }
 
+  /// A copy between objects that each hold one whole word moves that word onto the other, and the remaining
+  /// bytes to where they count only if the destination's do.
+  void follow_copies() {
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (const auto& [ends, step] : copies_) {
+        const Reference& from = *step->subject;
+        const Reference& to = *step->other;
+        if (mark(from).all_bytes_count || (is_plain(from) && is_plain(to))) continue;
+        mark(from).all_bytes_count = changed = true;
+      }
+    }
+  }
+
   /// Marks are made on a family's first member, so that a step costs the same however large the family.
   void spread_marks() {
     for (const auto& [base, count] : marked_families_) {
@@ -31,7 +45,7 @@ class Survey {
         Allocation& allocation = scenario_.allocations[scenario_.objects[member].allocation];
         allocation.used_on_device |= first.used_on_device;
         allocation.used_on_host |= first.used_on_host;
-        allocation.copied_from |= first.copied_from;
+        allocation.all_bytes_count |= first.all_bytes_count;
         allocation.freed |= first.freed;
       }
     }
@@ -62,6 +76,15 @@ class Survey {
   Allocation& mark(const Reference& objects) {
     marked_families_[objects.base] = objects.count;
     return scenario_.allocations[scenario_.objects[objects.base].allocation];
+  }
+
+  bool is_plain(const Reference& objects) const {
+    const auto members = std::span(scenario_.objects).subspan(objects.base, objects.count);
+    return std::all_of(members.begin(), members.end(), [&](const StorageObject& object) {
+      return !object.is_sub_range && object.word_count == 1 &&
+             scenario_.words[object.first_word].range.size() == sizeof(std::uint64_t) &&
+             !scenario_.allocations[object.allocation].all_bytes_count;
+    });
   }
 
   void use_on_device(const Step& step, const Reference& objects) {
@@ -96,8 +119,10 @@ class Survey {
   }
 
   void use_in_copy(const Step& step) {
-    if (step.subject) mark(*step.subject).copied_from = true;
-    if (step.subject && step.other) return;
+    if (step.subject && step.other) {
+      copies_.try_emplace({step.subject->base, step.other->base}, &step);
+      return;
+    }
     const Reference& named = step.subject ? *step.subject : *step.other;
     scenario_.largest_host_copy =
         std::max(scenario_.largest_host_copy, scenario_.objects[named.base].range.size());
@@ -126,6 +151,7 @@ class Survey {
   }
 
   Scenario& scenario_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, const Step*> copies_;  ///< One for each pair of families.
   std::map<std::uint32_t, std::uint32_t> marked_families_;
   std::map<std::tuple<std::int64_t, std::int64_t, bool>, std::size_t> most_words_;
 };
@@ -135,6 +161,7 @@ class Survey {
 void survey_usage(Scenario& scenario) {
   Survey survey(scenario);
   for (const ThreadScript& thread : scenario.threads) survey.visit(thread.steps);
+  survey.follow_copies();
   survey.spread_marks();
 }
 

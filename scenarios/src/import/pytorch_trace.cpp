@@ -71,12 +71,12 @@ class TraceReader {
     const auto name = value_or<std::string_view>(event["name"], "");
     const auto correlation = value_or<std::int64_t>(event["args"]["correlation"], -1);
     if (!kind) {
-      if (correlation >= 0) calls_.emplace(correlation, interval);
-      if (blocks_for_device(name)) trace_.waits.push_back(interval);
+      const Call call{interval, value_or<std::int64_t>(event["tid"], 0)};
+      if (correlation >= 0) calls_.emplace(correlation, call);
+      if (blocks_for_device(name)) waits_.push_back(call);
       return;
     }
-    TracedOperation operation{*kind, std::string(name), interval, std::nullopt,
-                              value_or<std::uint64_t>(event["args"]["bytes"], 1)};
+    TracedOperation operation{*kind, std::string(name), interval, std::nullopt, bytes_of(event)};
     if (kind == Kind::copy) read_direction(name, operation);
     streams_.emplace(
         value_or<std::int64_t>(event["args"]["device"], value_or<std::int64_t>(event["pid"], 0)),
@@ -93,9 +93,16 @@ class TraceReader {
       fail(place_, fmt::format("the trace uses {} streams, and only traces with one can be imported",
                                streams_.size()));
     }
+    std::set<std::int64_t> submitters;
     for (std::size_t index = 0; index < correlations_.size(); ++index) {
-      if (const auto call = calls_.find(correlations_[index]); call != calls_.end())
-        trace_.operations[index].call = call->second;
+      const auto call = calls_.find(correlations_[index]);
+      if (call == calls_.end()) continue;
+      trace_.operations[index].call = call->second.interval;
+      submitters.insert(call->second.thread);
+    }
+    // A thread that only watches, as a watchdog does, holds up no submission.
+    for (const Call& wait : waits_) {
+      if (submitters.contains(wait.thread)) trace_.waits.push_back(wait.interval);
     }
     std::stable_sort(trace_.operations.begin(), trace_.operations.end(),
                      [](const TracedOperation& one, const TracedOperation& other) {
@@ -107,6 +114,21 @@ class TraceReader {
   }
 
  private:
+  struct Call {
+    Interval interval;
+    std::int64_t thread;
+  };
+
+  /// A kernel has none.
+  std::size_t bytes_of(json::element event) const {
+    const auto field = event["args"]["bytes"];
+    if (field.error() != simdjson::SUCCESS) return 1;
+    const auto bytes = value_or<double>(field, NAN);
+    if (!(bytes >= 0 && bytes <= 1e15))
+      fail(place_, fmt::format("event {} needs a number for bytes", events_read_));
+    return static_cast<std::size_t>(bytes);
+  }
+
   /// Times are microseconds, often since 1970, so they are made relative before they are scaled.
   Interval interval_of(json::element event) {
     const auto begin_us = value_or<double>(event["ts"], NAN);
@@ -124,7 +146,8 @@ class TraceReader {
   formats::Place place_;
   Trace trace_;
   std::vector<std::int64_t> correlations_;
-  std::unordered_map<std::int64_t, Interval> calls_;
+  std::unordered_map<std::int64_t, Call> calls_;
+  std::vector<Call> waits_;
   std::set<std::pair<std::int64_t, std::int64_t>> streams_;
   std::optional<double> epoch_us_;
   std::size_t events_read_ = 0;

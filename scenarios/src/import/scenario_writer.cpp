@@ -18,12 +18,15 @@ using formats::exact_time;
 using Kind = TracedOperation::Kind;
 
 /// "void at::native::reduce_kernel<512>(int)" gives "reduce_kernel".
-std::string short_name(std::string name) {
+std::string short_name(std::string_view signature) {
   constexpr std::size_t longest = 48;
-  constexpr std::string_view anonymous = "(anonymous namespace)";
-  for (std::size_t at = 0; (at = name.find(anonymous, at)) != std::string::npos;)
-    name.erase(at, anonymous.size());
-  name.erase(std::min(name.find_first_of("<("), name.size()));
+  std::string name;
+  int depth = 0;
+  for (const char letter : signature) {
+    if (letter == '<' || letter == '(') ++depth;
+    if (depth <= 0) name += letter;
+    if (letter == '>' || letter == ')') --depth;
+  }
   name.erase(0, name.find_last_of(": ") + 1);
   std::erase_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; });
   return name.empty() ? "kernel" : name.substr(0, longest);
@@ -38,7 +41,7 @@ class ScenarioWriter {
     for (const TracedOperation& operation : trace_.operations) {
       if (operation.call) {
         write_waits_before(operation.call->begin_ns);
-        pass_call(*operation.call);
+        pass_call(*operation.call, stall_of(operation, device_end_ns));
       } else {
         ++result_.queued_before_recording;
         if (!host_ns_) host_ns_ = operation.on_device.begin_ns;
@@ -53,9 +56,20 @@ class ScenarioWriter {
   }
 
  private:
-  void pass_call(Interval call) {
-    if (host_ns_ && call.begin_ns > *host_ns_)
-      steps_.push_back("work: " + exact_time(call.begin_ns - *host_ns_));
+  /// A call that takes far longer than a launch while the device stands idle is loading a module or the like,
+  /// which no model charges for.
+  static Nanoseconds stall_of(const TracedOperation& operation, Nanoseconds device_idle_from_ns) {
+    constexpr Nanoseconds longest_plain_call_ns = 50'000;
+    const Nanoseconds stall_ns = std::min(operation.call->end_ns, operation.on_device.begin_ns) -
+                                 std::max(operation.call->begin_ns, device_idle_from_ns);
+    return stall_ns > longest_plain_call_ns
+               ? std::min(operation.call->end_ns, operation.on_device.begin_ns) - operation.call->begin_ns
+               : 0;
+  }
+
+  void pass_call(Interval call, Nanoseconds stall_ns = 0) {
+    const Nanoseconds work_ns = call.begin_ns + stall_ns - host_ns_.value_or(call.end_ns);
+    if (work_ns > 0) steps_.push_back("work: " + exact_time(work_ns));
     host_ns_ = std::max(host_ns_.value_or(call.end_ns), call.end_ns);
   }
 

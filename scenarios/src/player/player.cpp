@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <system_error>
 #include <vector>
 
 #include "dagwright/seams/driver.hpp"
@@ -31,11 +32,17 @@ std::vector<ThreadOutcome> play_threads(Performance& performance) {
   Platform& platform = performance.runtime.world().platform;
   std::vector<ThreadOutcome> outcomes(performance.scenario.threads.size());
   std::vector<ThreadId> others;
-  for (std::uint32_t thread = 1; thread < outcomes.size(); ++thread) {
-    others.push_back(platform.spawn("scenario thread " + std::to_string(thread),
-                                    [&, thread] { play_thread(performance, thread, outcomes[thread]); }));
+  try {
+    for (std::uint32_t thread = 1; thread < outcomes.size(); ++thread) {
+      others.push_back(platform.spawn("scenario thread " + std::to_string(thread),
+                                      [&, thread] { play_thread(performance, thread, outcomes[thread]); }));
+    }
+    play_thread(performance, 0, outcomes[0]);
+  } catch (const std::system_error& error) {
+    outcomes[0].error = std::make_exception_ptr(
+        DeviceError(std::string("a thread of the scenario cannot start: ") + error.what()));
+    performance.sync.abort();
   }
-  play_thread(performance, 0, outcomes[0]);
   platform.checkpoint("joining the scenario's threads");
   for (const ThreadId thread : others) platform.join(thread);
   return outcomes;

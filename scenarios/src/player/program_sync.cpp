@@ -30,7 +30,7 @@ void ProgramSync::start_together() {
   if (threads_ == 1) return;
   announce([](State& state) { ++state.started; });
   world_.platform.checkpoint("starting together");
-  state_.lock_when(changed_, [&](const State& now) { return now.started == threads_; });
+  state_.lock_when(changed_, [&](const State& now) { return aborted_ || now.started == threads_; });
 }
 
 void ProgramSync::lock(const SyncName& mutex) {

@@ -29,10 +29,7 @@ Stage::Stage(const Scenario& scenario, Runtime& runtime, bool compile_now)
     : scenario_(scenario),
       runtime_(runtime),
       storage_(scenario.allocations.size()),
-      device_digests_(scenario.devices),
-      words_are_uniform_(std::all_of(scenario.words.begin(), scenario.words.end(), [](const Word& word) {
-        return word.range.begin == 0 && word.range.end == sizeof(std::uint64_t);
-      })) {
+      device_digests_(scenario.devices) {
   Observer* const observer = runtime.world().observer;
   for (const QueueSpec& spec : scenario.queues) {
     queues_.push_back(runtime.make_queue(spec.options));
@@ -137,7 +134,7 @@ Endpoint Stage::destination(const StorageObject* object) const {
 }
 
 AccessMode Stage::buffer_mode(const StorageObject& object, AccessMode mode) const {
-  const bool must_keep = !words_are_uniform_ && scenario_.allocations[object.allocation].copied_from;
+  const bool must_keep = scenario_.allocations[object.allocation].all_bytes_count;
   return mode == AccessMode::write && must_keep ? AccessMode::read_write : mode;
 }
 

@@ -77,7 +77,6 @@ class Stage {
   std::uint64_t host_digest_ = 0;
   void* host_source_ = nullptr;
   void* host_destination_ = nullptr;
-  bool words_are_uniform_;  ///< Each allocation has one whole word, so copies move words only onto words.
 };
 
 }  // namespace dagwright::scenarios

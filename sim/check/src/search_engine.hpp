@@ -43,7 +43,10 @@ class SearchEngine final : public sim::Engine {
   void charge(Work /*kind*/, std::uint64_t /*count*/) override {}
   StateWriter* begin_checkpoint() override;
   void end_checkpoint(const Knowledge& earlier, std::string_view label) override;
-  Knowledge knowledge() override { return {history().seen.low, history().seen.high}; }
+  Knowledge knowledge() override {
+    const Digest known = history().seen.then(index_of(current().id));
+    return {known.low, known.high};
+  }
 
   void step(std::uint64_t what) override;
   void show(std::uint64_t value) override { show(Digest{value, 0}); }

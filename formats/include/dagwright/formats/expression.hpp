@@ -70,6 +70,8 @@ struct Quantity {
 /// The names that an expression may use.
 struct Scope {
   std::map<std::string, Quantity, std::less<>> params;
+  std::map<std::string, double, std::less<>>
+      fractions;                     ///< Params between 0 and 1, which no expression can use.
   std::vector<std::string> indexes;  ///< Outermost loop first; empty for a loop without one.
 };
 

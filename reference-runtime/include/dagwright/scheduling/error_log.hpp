@@ -29,7 +29,7 @@ class ErrorLog {
     try {
       calls();
       return true;
-    } catch (const DeviceError& error) {
+    } catch (const std::exception& error) {
       device_failed(error.what());
       return false;
     }

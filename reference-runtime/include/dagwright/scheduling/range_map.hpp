@@ -32,6 +32,15 @@ class RangeMap {
     return std::span(pieces_).subspan(first, last - first);
   }
 
+  /// Makes `range` one piece, and returns its value for the caller to overwrite.
+  T& merge(ByteRange range) {
+    const std::span<Piece> parts = cut(range);
+    const auto first = pieces_.begin() + (parts.data() - pieces_.data());
+    first->range = range;
+    if (parts.size() > 1) pieces_.erase(first + 1, first + std::ssize(parts));
+    return first->value;
+  }
+
   std::span<const Piece> pieces() const { return pieces_; }
   auto fields() const { return std::tie(pieces_); }
 

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "dagwright/scheduling/start_thread.hpp"
 #include "dagwright/seams/guarded.hpp"
 
 namespace dagwright {
@@ -90,16 +91,17 @@ class WorkerPool {
   }
 
   void add_worker(State& state) {
-    state.threads.push_back(
-        platform_.spawn(name_ + " " + std::to_string(state.workers + 1), [this] { work(); }));
-    ++state.workers;
+    if (start_thread(
+            platform_, name_ + " " + std::to_string(state.workers + 1), [this] { work(); }, state.threads))
+      ++state.workers;
   }
 
   void alert_supervisor(State& state) {
     if (state.has_supervisor()) {
       backed_up_.notify_all();
     } else {
-      state.threads.push_back(platform_.spawn(name_ + " supervisor", [this] { supervise(); }));
+      start_thread(
+          platform_, name_ + " supervisor", [this] { supervise(); }, state.threads);
     }
   }
 

@@ -25,9 +25,10 @@ struct DriverTraits {
   std::uint32_t physical_devices = 1;  ///< If fewer than `devices`, they are shared.
   std::uint32_t resident_threads = 0;  ///< On one device; 0 where it means nothing.
   bool batches = false;
-  bool needs_flush = false;    ///< Work may not start until its stream is flushed.
-  bool reaches_pinned = true;  ///< Kernels and fills can use pinned memory.
-  bool executes = true;        ///< Operations have their effect on memory.
+  bool needs_flush = false;           ///< Work may not start until its stream is flushed.
+  bool pageable_copy_blocks = false;  ///< Its caller, until the stream has got to it.
+  bool reaches_pinned = true;         ///< Kernels and fills can use pinned memory.
+  bool executes = true;               ///< Operations have their effect on memory.
 };
 
 /// A small DAG of kernels. Nodes are in a topological order.

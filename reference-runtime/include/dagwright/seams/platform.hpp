@@ -21,7 +21,8 @@ class Platform {
   Platform& operator=(const Platform&) = delete;
   virtual ~Platform() = default;
 
-  /// `body` must not throw. Every thread must be joined, once.
+  /// `body` must not throw. Every thread must be joined, once. Throws `std::system_error` if there is no
+  /// room.
   virtual ThreadId spawn(std::string name, std::function<void()> body) = 0;
   virtual void join(ThreadId thread) = 0;
   virtual ThreadId current_thread() = 0;

@@ -110,10 +110,10 @@ struct Allocation {
   std::size_t size = 0;
   MemoryKind kind = MemoryKind::device;
   DeviceId device{};
-  bool used_on_device = false;  ///< By a kernel or a fill.
-  bool used_on_host = false;    ///< By a host task or accessor.
-  bool copied_from = false;
-  bool freed = false;  ///< Some step may free it.
+  bool used_on_device = false;   ///< By a kernel or a fill.
+  bool used_on_host = false;     ///< By a host task or accessor.
+  bool all_bytes_count = false;  ///< Copies can carry a byte from between its words into a word.
+  bool freed = false;            ///< Some step may free it.
 };
 
 /// Anything that a step can name: an allocation, or a range of one.

@@ -16,15 +16,15 @@ struct WaitForGraph {
   struct Vertex {
     std::string name;
     std::vector<Edge> edges;
-    std::string dead_end;  ///< Reads after the name, if there are no edges.
-    bool is_thread = false;
+    std::string dead_end;       ///< Reads after the name, if there are no edges.
+    bool must_be_told = false;  ///< Even if nothing waits for it.
   };
 
   std::vector<Vertex> vertices;
 };
 
-/// A line for each link: a shortest cycle if there is one, then what each other thread is stuck behind. The
-/// middle of a long chain is left out.
+/// A line for each link: a shortest cycle if there is one, then what each other vertex that must be told is
+/// stuck behind. The middle of a long chain is left out.
 std::string explain(const WaitForGraph& graph);
 
 }  // namespace dagwright::rules
