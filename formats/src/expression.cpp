@@ -42,7 +42,7 @@ std::int64_t Expression::apply(Opcode opcode, std::int64_t left, std::int64_t ri
 
 std::int64_t Expression::run(std::span<const std::int64_t> indexes) const {
   // Each level of nesting holds at most one operand for each level of precedence, and a sign.
-  std::array<std::int64_t, 4 * (max_nesting + 2)> stack;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<std::int64_t, 4 * (max_nesting + 2)> stack;
   std::size_t size = 0;
   for (const auto& [opcode, operand] : program_) {
     if (opcode == Opcode::constant) {

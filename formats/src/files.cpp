@@ -40,7 +40,7 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rb"), gzclose);
   if (!file) fail(place, "cannot be opened: " + last_system_error());
   std::string text;
-  std::array<char, 1 << 16> block;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  std::array<char, 1 << 16> block;
   for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
     text.append(block.data(), static_cast<std::size_t>(count));
     if (text.size() > max_bytes)

@@ -13,8 +13,8 @@ Handle to_handle(Object* object) {
 
 template <class Object, class Handle>
 Object& from_handle(Handle handle) {
-  return *reinterpret_cast<Object*>(
-      static_cast<std::uintptr_t>(handle));  // NOLINT(performance-no-int-to-ptr)
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return *reinterpret_cast<Object*>(static_cast<std::uintptr_t>(handle));
 }
 
 }  // namespace dagwright::hw

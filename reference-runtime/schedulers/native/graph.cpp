@@ -144,7 +144,7 @@ void Graph::unblock(Node& node) {
 }
 
 void Graph::release_ready(Effects& effects) {
-  // NOLINTNEXTLINE(modernize-loop-convert): placing a node appends to the list.
+  // Placing a node appends to the list.
   for (std::size_t next = 0; next < ready_.size(); ++next) {
     Node& node = *ready_[next];
     if (auto* const task = std::get_if<HostTask>(&node.operation)) {

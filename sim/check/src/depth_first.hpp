@@ -39,7 +39,7 @@ class DepthFirst {
   std::size_t depth_ = 0;
   bool coasting_ = false;
   std::unordered_set<Digest, Digest::Hash> visited_;
-  std::minstd_rand coasting_choices_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp): it only has to be fair.
+  std::minstd_rand coasting_choices_{1};
 };
 
 }  // namespace dagwright::check
