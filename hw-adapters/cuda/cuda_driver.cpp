@@ -97,7 +97,8 @@ class CudaDriver final : public Driver {
     int least = 0;
     int greatest = 0;
     check(cuCtxGetStreamPriorityRange(&least, &greatest), "cuCtxGetStreamPriorityRange");
-    const std::array levels{least, (least + greatest) / 2, greatest};
+    // Normal is CUDA's default, as the program's own streams have it. On current GPUs that is also the least.
+    const std::array levels{least, 0, greatest};
     CUstream stream = nullptr;
     check(cuStreamCreateWithPriority(&stream, CU_STREAM_NON_BLOCKING, levels.at(index_of(priority))),
           "cuStreamCreateWithPriority");

@@ -66,36 +66,47 @@ FUNCTION u64 scramble(u64 value) {
   return value ^ value >> 31;
 }
 
-FUNCTION u64 load_word(GLOBAL unsigned char* word, int bytes) {
-  if (bytes == 8 && (u64)word % 8 == 0) return *(GLOBAL u64*)word;
+FUNCTION u64 load_word(GLOBAL unsigned char* word, int bytes, bool whole) {
+  if (whole) return *(GLOBAL u64*)word;
   u64 value = 0;
   #pragma unroll 1
   for (int byte = 0; byte < bytes; ++byte) value |= (u64)word[byte] << 8 * byte;
   return value;
 }
 
-FUNCTION void store_word(GLOBAL unsigned char* word, int bytes, u64 value) {
-  if (bytes == 8 && (u64)word % 8 == 0) { *(GLOBAL u64*)word = value; return; }
+FUNCTION void store_word(GLOBAL unsigned char* word, int bytes, bool whole, u64 value) {
+  if (whole) { *(GLOBAL u64*)word = value; return; }
   #pragma unroll 1
   for (int byte = 0; byte < bytes; ++byte) word[byte] = (unsigned char)(value >> 8 * byte);
 }
 )";
 
+// The usual case comes first and has no jumps, since a short kernel's time goes on fetching its code.
 constexpr const char* kernel_template = R"(
 typedef struct {{ unsigned char of[{words}]; }} Uses;
 
-KERNEL void {name}(u64 identity, u64 time_ns, GLOBAL u64* digest, Uses uses{parameters}) {{
-  if (time_ns != 0) spin(time_ns);
-  if (!IS_FIRST_THREAD) return;
-  GLOBAL unsigned char* const words[{words}] = {{{addresses}}};
+FUNCTION void carry(u64 identity, GLOBAL u64* digest, const Uses* uses, GLOBAL unsigned char* const* words, bool whole) {{
   u64 hash = scramble(identity);
   {unroll}
   for (int i = 0; i < {words}; ++i)
-    if (uses.of[i] & {read}) hash = scramble(hash ^ load_word(words[i], uses.of[i] & {length}));
+    if (uses->of[i] & {read}) hash = scramble(hash ^ load_word(words[i], uses->of[i] & {length}, whole));
   {unroll}
   for (int i = 0; i < {words}; ++i)
-    if (uses.of[i] & {write}) store_word(words[i], uses.of[i] & {length}, hash);
+    if (uses->of[i] & {write}) store_word(words[i], uses->of[i] & {length}, whole, hash);
   ATOMIC_ADD(digest, hash);
+}}
+
+KERNEL void {name}(u64 identity, u64 time_ns, GLOBAL u64* digest, Uses uses{parameters}) {{
+  GLOBAL unsigned char* const words[{words}] = {{{addresses}}};
+  u64 misfit = 0;
+  {unroll}
+  for (int i = 0; i < {words}; ++i) misfit |= ((u64)words[i] | uses.of[i]) & 7;
+  if (__builtin_expect((time_ns | misfit) == 0, 1)) {{
+    if (IS_FIRST_THREAD) carry(identity, digest, &uses, words, true);
+    return;
+  }}
+  if (time_ns != 0) spin(time_ns);
+  if (IS_FIRST_THREAD) carry(identity, digest, &uses, words, misfit == 0);
 }}
 )";
 
