@@ -17,7 +17,9 @@ dagwright_library(scenarios
   src/player/program_sync.cpp
   src/player/replay.cpp
   src/player/stage.cpp
-  src/player/thread_player.cpp)
+  src/player/step_values.cpp
+  src/player/thread_player.cpp
+  src/player/unroll.cpp)
 dagwright_ship(dagwright_scenarios dagwright::scenarios::shipped_scenarios dagwright/scenarios/scenario.hpp
                workloads/*.yaml cases/*.yaml)
-target_link_libraries(dagwright_scenarios PUBLIC dagwright::runtime dagwright::formats PRIVATE fmt::fmt simdjson::simdjson)
+target_link_libraries(dagwright_scenarios PUBLIC dagwright::rules dagwright::formats PRIVATE fmt::fmt simdjson::simdjson)

@@ -22,6 +22,7 @@ dagwright_test(device_tests devices/api_test.cpp devices/scenarios_test.cpp)
 dagwright_test(simulated_tests
   runtime/faults_test.cpp
   runtime/promises_test.cpp
+  scenarios/check_test.cpp
   scenarios/format_test.cpp
   scenarios/import_test.cpp
   scenarios/settings_test.cpp

@@ -117,6 +117,17 @@ TEST_F(CommandLine, GivesFourAndWhatToInstallForAMissingDevice) {
   }
 }
 
+TEST_F(CommandLine, ChecksFilesAndExitsWithTheWorstVerdict) {
+  const Reply proved = dagwright("check blocked-chain --json");
+  EXPECT_EQ(proved.code, 0);
+  EXPECT_EQ(proved.json()["runtime"], "proved");
+  EXPECT_EQ(dagwright("check blocked-chain --max-states 20").code, 3);
+  const Reply faulty = dagwright("check blocked-chain accessors-in-opposite-order");
+  EXPECT_EQ(faulty.code, 1);
+  EXPECT_THAT(faulty.out, HasSubstr("program-deadlock: These wait for one another in a cycle"));
+  EXPECT_THAT(dagwright("check chain --allow program-rase").error, HasSubstr("did you mean 'program-race'?"));
+}
+
 TEST_F(CommandLine, ListsWhatShips) {
   EXPECT_THAT(dagwright("list devices").out, HasSubstr("CPU threads"));
   EXPECT_THAT(dagwright("list scenarios").out, HasSubstr("blocked-chain"));

@@ -36,15 +36,22 @@ std::vector<std::string> workload_names() {
   return names;
 }
 
-std::vector<std::string> sound_case_names() {
-  std::vector<std::string> names;
+std::vector<ExpectedRow> default_rows() {
+  std::vector<ExpectedRow> rows;
   std::ifstream table(source_dir() / "scenarios/cases/expected.tsv");
   for (std::string line; std::getline(table, line);) {
-    std::string name;
+    ExpectedRow row;
     std::string policy;
-    std::string verdict;
-    std::istringstream(line) >> name >> policy >> verdict;
-    if (policy == "default" && verdict == "proved") names.push_back(name);
+    std::istringstream(line) >> row.name >> policy >> row.verdict >> row.must_find;
+    if (policy == "default") rows.push_back(row);
+  }
+  return rows;
+}
+
+std::vector<std::string> sound_case_names() {
+  std::vector<std::string> names;
+  for (const ExpectedRow& row : default_rows()) {
+    if (row.verdict == "proved") names.push_back(row.name);
   }
   return names;
 }

@@ -18,6 +18,15 @@ scenarios::PlayResult play_on(Machine& machine, const scenarios::Scenario& scena
 scenarios::PlayResult play_on(OpenOptions options, const scenarios::Scenario& scenario);
 
 std::vector<std::string> workload_names();
+
+/// A line of the cases' `expected.tsv`.
+struct ExpectedRow {
+  std::string name;
+  std::string verdict;
+  std::string must_find;
+};
+
+std::vector<ExpectedRow> default_rows();
 /// The cases whose verdict under `default` is `proved`.
 std::vector<std::string> sound_case_names();
 

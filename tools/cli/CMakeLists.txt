@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(dagwright
+  check_command.cpp
   import_command.cpp
   list_command.cpp
   main.cpp

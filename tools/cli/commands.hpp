@@ -32,6 +32,13 @@ struct RunArguments {
   bool cold = false;
 };
 
+struct CheckArguments {
+  std::vector<std::string> files;
+  bool program_only = false;
+  std::optional<std::string> max_states;
+  std::vector<std::string> allowed;
+};
+
 struct ImportArguments {
   std::string trace;
   std::string output;
@@ -43,6 +50,7 @@ struct ListArguments {
 };
 
 ExitCode run_command(const RunArguments& arguments, const CommonArguments& common);
+ExitCode check_command(const CheckArguments& arguments, const CommonArguments& common);
 ExitCode import_command(const ImportArguments& arguments, const CommonArguments& common);
 ExitCode list_command(const ListArguments& arguments, const CommonArguments& common);
 

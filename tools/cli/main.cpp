@@ -50,6 +50,20 @@ void add_run(CLI::App& app, RunArguments& run, CommonArguments& common) {
   command.footer("Example: dagwright run md-step --set size=100 --policy direct");
 }
 
+void add_check(CLI::App& app, CheckArguments& check, CommonArguments& common) {
+  CLI::App& command =
+      *app.add_subcommand("check", "Prove that no schedule hangs or races, or say how one does");
+  command.add_option("FILE", check.files, "Scenario files, or the names of shipped ones")->required();
+  command.add_flag("--program-only", check.program_only, "Check only the program, against an ideal runtime");
+  command.add_option("--max-states", check.max_states, "Give up a search after this many states")
+      ->type_name("N");
+  command.add_option("--allow", check.allowed, "Report this kind of finding without failing")
+      ->type_name("KIND")
+      ->allow_extra_args(false);
+  add_world(command, common);
+  command.footer("Example: dagwright check halo --program-only");
+}
+
 void add_import(CLI::App& app, ImportArguments& import, CommonArguments& common) {
   CLI::App& command = *app.add_subcommand("import", "Turn a PyTorch profiler trace into a scenario");
   command.add_option("TRACE", import.trace, "A trace with one stream, plain or gzipped")->required();
@@ -83,9 +97,11 @@ ExitCode dispatch(int count, char** words) {
   app.require_subcommand(1);
   CommonArguments common;
   RunArguments run;
+  CheckArguments check;
   ImportArguments import;
   ListArguments list;
   add_run(app, run, common);
+  add_check(app, check, common);
   add_import(app, import, common);
   add_list(app, list, common);
 
@@ -99,6 +115,7 @@ ExitCode dispatch(int count, char** words) {
     return ExitCode::success;
   }
   if (app.got_subcommand("run")) return run_command(run, common);
+  if (app.got_subcommand("check")) return check_command(check, common);
   if (app.got_subcommand("import")) return import_command(import, common);
   return list_command(list, common);
 }

@@ -1,18 +1,9 @@
 // How the monitor puts what it knows into words.
 
 #include "dagwright/rules/monitor.hpp"
+#include "wording.hpp"
 
 namespace dagwright::rules {
-namespace {
-
-std::string at(Origin origin) {
-  if (origin.line == 0) return "";
-  const std::string_view path = origin.file;
-  return " (" + std::string(path.substr(path.find_last_of('/') + 1)) + ":" + std::to_string(origin.line) +
-         ")";
-}
-
-}  // namespace
 
 std::string Monitor::name_of(Named kind, std::uint64_t id) const {
   const auto found = names_.find({kind, id});

@@ -73,7 +73,8 @@ void Ordering::order_on_buffers(const Command& command, CommandSet& predecessors
   }
 }
 
-void Ordering::finish(CommandId command) {
+std::vector<CommandId> Ordering::finish(CommandId command) {
+  std::vector<CommandId> ready;
   std::vector<CommandId> finishing{command};
   while (!finishing.empty()) {
     const auto done = pending_.extract(finishing.back());
@@ -91,9 +92,11 @@ void Ordering::finish(CommandId command) {
       const auto follower = pending_.find(id);
       if (follower == pending_.end()) continue;
       follower->second.must_follow.erase(done.key());
-      if (follower->second.is_barrier && follower->second.must_follow.empty()) finishing.push_back(id);
+      if (follower->second.must_follow.empty())
+        (follower->second.is_barrier ? finishing : ready).push_back(id);
     }
   }
+  return ready;
 }
 
 CommandSet Ordering::users_of(BufferId buffer) const {

@@ -54,6 +54,7 @@ bool is_any_option(std::string_view key) {
 
 [[noreturn]] void refuse_without_keyword(const Node& node) {
   std::vector<std::string> keywords;
+  keywords.reserve(syntaxes.size());
   for (const Syntax& syntax : syntaxes) keywords.emplace_back(syntax.keyword);
   for (const Node::Entry& entry : node.entries("a step")) {
     if (!is_any_option(entry.name()))

@@ -6,6 +6,7 @@
 
 #include "data_kernel.hpp"
 #include "host_actions.hpp"
+#include "step_values.hpp"
 
 namespace dagwright::scenarios {
 namespace {
@@ -140,32 +141,18 @@ const StorageObject* CommandBuilder::object_of(const std::optional<Reference>& r
   return reference ? &stage_.live_object(reference->member(indexes), step.place) : nullptr;
 }
 
-std::size_t CommandBuilder::bytes_of(const Step& step, Indexes indexes) const {
-  std::size_t most = SIZE_MAX;
-  for (const StorageObject* const end : {effect_.from, effect_.to}) {
-    if (end != nullptr) most = std::min(most, end->range.size());
-  }
-  return step.amount ? static_cast<std::size_t>(
-                           step.amount->evaluate_within(1, static_cast<std::int64_t>(most), "bytes", indexes))
-                     : most;
-}
-
 CommandGroup CommandBuilder::copy(const Step& step, Indexes indexes) {
   const Identity identity = begin(Effect::Kind::copy, step.text);
   const StorageObject* const from = effect_.from = object_of(step.subject, step, indexes);
   const StorageObject* const to = effect_.to = object_of(step.other, step, indexes);
-  const std::size_t bytes = effect_.bytes = bytes_of(step, indexes);
-  if (from != nullptr && to != nullptr && from->allocation == to->allocation &&
-      from->range.begin < to->range.begin + bytes && to->range.begin < from->range.begin + bytes) {
-    formats::fail(step.place, fmt::format("the ends of this copy, {} and {}, overlap", from->name, to->name));
-  }
+  const std::size_t bytes = effect_.bytes = bytes_of(step, indexes, from, to);
   return CommandGroup::copy(stage_.source(from), stage_.destination(to), bytes).identify(identity);
 }
 
 CommandGroup CommandBuilder::fill(const Step& step, Indexes indexes) {
   const Identity identity = begin(Effect::Kind::fill, step.subject->name);
   effect_.to = object_of(step.subject, step, indexes);
-  effect_.bytes = bytes_of(step, indexes);
+  effect_.bytes = bytes_of(step, indexes, nullptr, effect_.to);
   effect_.pattern = static_cast<std::uint8_t>(1 + mix(identity_) % UINT8_MAX);
   return CommandGroup::fill(stage_.destination(effect_.to), effect_.bytes, effect_.pattern)
       .identify(identity);

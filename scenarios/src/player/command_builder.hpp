@@ -41,7 +41,6 @@ class CommandBuilder {
   void pass_data(CommandGroup& group, Nanoseconds time_ns, std::uint64_t* digest, std::size_t places) const;
   const StorageObject* object_of(const std::optional<Reference>& reference, const Step& step,
                                  Indexes indexes) const;
-  std::size_t bytes_of(const Step& step, Indexes indexes) const;
 
   CommandGroup kernel(const Step& step, Indexes indexes, DeviceId device);
   CommandGroup host_task(const Step& step, Indexes indexes);

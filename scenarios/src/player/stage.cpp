@@ -7,6 +7,7 @@
 #include "dagwright/seams/driver.hpp"
 #include "dagwright/seams/observer.hpp"
 #include "data_kernel.hpp"
+#include "step_values.hpp"
 
 namespace dagwright::scenarios {
 namespace {
@@ -115,7 +116,7 @@ const Stage::DeviceKernel& Stage::kernel(std::uint32_t spec, std::size_t words) 
 const StorageObject& Stage::live_object(std::uint32_t object, const formats::Place& place) const {
   const StorageObject& named = scenario_.objects[object];
   if (storage_[named.allocation].disposed.load(std::memory_order_relaxed)) {
-    formats::fail(place, named.name + " is used after " + (is_tracked(named) ? "destroy" : "free"));
+    refuse_disposed(scenario_, named, place);
   }
   return named;
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "step_values.hpp"
+
 namespace dagwright::scenarios {
 
 ThreadPlayer::ThreadPlayer(Performance& performance, std::uint32_t thread)
@@ -26,8 +28,7 @@ ThreadPlayer::Tally ThreadPlayer::play() {
   locks_.require_none("the thread");
   if (!accessors_.empty()) {
     const Held& held = accessors_.front();
-    formats::fail(held.step->place,
-                  "the thread ends without releasing " + performance_.scenario.objects[held.object].name);
+    refuse_unreleased(*held.step, performance_.scenario.objects[held.object]);
   }
   return tally_;
 }
@@ -85,10 +86,7 @@ void ThreadPlayer::play(const Step& step) {
 }
 
 void ThreadPlayer::repeat(const Step& step) {
-  const std::int64_t rounds = step.amount->evaluate(indexes_);
-  if (rounds < 0)
-    formats::fail(step.amount->place(), "the number of rounds is negative: " + std::to_string(rounds));
-  if (step.body.empty()) return;
+  const std::int64_t rounds = rounds_of(step, indexes_);
   indexes_.push_back(0);
   for (; indexes_.back() < rounds; ++indexes_.back()) play(step.body);
   indexes_.pop_back();
@@ -120,8 +118,7 @@ void ThreadPlayer::release(const Step& step) {
   const auto newest = std::find_if(accessors_.rbegin(), accessors_.rend(),
                                    [&](const Held& held) { return held.object == object; });
   if (newest == accessors_.rend()) {
-    formats::fail(step.place,
-                  "this thread holds no accessor on " + performance_.scenario.objects[object].name);
+    refuse_release(step, performance_.scenario.objects[object]);
   }
   newest->accessor.release();
   accessors_.erase(std::next(newest).base());

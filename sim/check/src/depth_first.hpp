@@ -6,9 +6,11 @@
 #include <unordered_set>
 #include <vector>
 
-#include "digest.hpp"
+#include "dagwright/rules/digest.hpp"
 
 namespace dagwright::check {
+
+using rules::Digest;
 
 /// Depth-first search over choices, backtracking by replay.
 ///

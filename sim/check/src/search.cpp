@@ -11,6 +11,9 @@
 namespace dagwright::check {
 namespace {
 
+using Clock = std::chrono::steady_clock;
+
+constexpr std::uint64_t steps_between_looks_at_the_clock = 256;
 /// Guards against a program that never ends. Reaching it is never a pass.
 constexpr std::uint64_t max_steps_per_execution = 10'000'000;
 
@@ -60,6 +63,7 @@ class Execution {
       if (!can_move || monitor_.violation()) return true;
       if (options > 1 && options_.merge_states && search_.exploring()) search_.visit(digest());
       if (search_.states() > options_.max_states) return false;
+      if (steps % steps_between_looks_at_the_clock == 0 && Clock::now() > options_.deadline) return false;
       const std::size_t choice = search_.pick(options);
       if (choice < enabled.size()) {
         engine_.take_step(*enabled[choice]);
@@ -101,13 +105,18 @@ SearchResult search(const CostModel& model, const SearchOptions& options,
   SearchResult result;
   sim::StackPool stacks;
   DepthFirst depth_first;
+  Clock::time_point last_progress = Clock::now();
   do {
     Execution execution(model, options, stacks, depth_first);
     const bool ran_to_its_end = execution.run(program);
     ++result.executions;
     result.states = depth_first.states();
     result.driver_calls += execution.driver_calls();
-    if (!ran_to_its_end || result.executions > options.max_states) return result;
+    if (!ran_to_its_end || (!options.merge_states && result.executions > options.max_states)) return result;
+    if (options.progress && Clock::now() - last_progress > std::chrono::seconds(1)) {
+      options.progress(result.states);
+      last_progress = Clock::now();
+    }
     result.finding = execution.finding();
   } while (!result.finding && depth_first.backtrack());
   result.verdict = result.finding ? Verdict::faulty : Verdict::proved;

@@ -7,7 +7,6 @@
 
 #include "dagwright/sim/engine.hpp"
 #include "depth_first.hpp"
-#include "digest.hpp"
 
 namespace dagwright::check {
 

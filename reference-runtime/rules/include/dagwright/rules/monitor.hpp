@@ -17,6 +17,9 @@ namespace dagwright::rules {
 /// never sees the runtime's edges. It has no lock, so it is for fibers only.
 class Monitor final : public Observer {
  public:
+  Monitor() = default;
+  explicit Monitor(Ordering so_far) : ordering_(std::move(so_far)) {}
+
   /// The first command that started too early, or wait that returned too early.
   const std::optional<std::string>& violation() const { return violation_; }
   WaitForGraph wait_for_graph() const;

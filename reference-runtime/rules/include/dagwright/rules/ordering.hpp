@@ -38,7 +38,8 @@ class Ordering {
   void submit(const Command& command);
   void start(CommandId command) { pending_.at(command).started = true; }
   /// A barrier needs no call: it is complete as soon as all that it follows is.
-  void finish(CommandId command);
+  /// Returns the other commands that may now start.
+  std::vector<CommandId> finish(CommandId command);
 
   const std::map<CommandId, Pending>& pending() const { return pending_; }
   const CommandSet& pending_on(QueueId queue) const { return queues_.at(queue).pending; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -17,6 +18,9 @@ struct SearchOptions {
   std::uint64_t max_states = 10'000'000;
   /// Without it every schedule is run, which only tiny programs allow. It is the cross-check.
   bool merge_states = true;
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  /// Called about once a second with the states seen so far.
+  std::function<void(std::uint64_t states)> progress{};
 };
 
 enum class Verdict : std::uint8_t { proved, faulty, inconclusive };

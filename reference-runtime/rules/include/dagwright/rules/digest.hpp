@@ -9,7 +9,7 @@
 #include <span>
 #include <tuple>
 
-namespace dagwright::check {
+namespace dagwright::rules {
 
 /// A 128-bit hash. Among a billion states, the odds that any two collide are about 1 in 10^21.
 struct Digest {
@@ -44,4 +44,4 @@ struct Digest {
   };
 };
 
-}  // namespace dagwright::check
+}  // namespace dagwright::rules

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "dagwright/rules/program.hpp"
+
+namespace dagwright::rules {
+
+// Is the program sound on an ideal runtime: one that starts each command as soon as the ordering rules allow,
+// and has as many host threads as it needs?
+
+struct Limits {
+  std::uint64_t max_states = 10'000'000;
+  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+
+  bool expired() const { return std::chrono::steady_clock::now() > deadline; }
+};
+
+struct ProgramVerdict {
+  bool exhaustive = false;  ///< If so, a fault that is not named here does not exist.
+  std::optional<std::string> deadlock;
+  std::optional<std::string> race;
+  std::uint64_t states = 0;
+};
+
+enum class HostThreads : std::uint8_t { unlimited, one };
+
+/// Visits every state, which only small programs allow.
+ProgramVerdict explore_program(const Program& program, const Limits& limits,
+                               HostThreads host_threads = HostThreads::unlimited);
+
+/// Builds the one wait-for graph that all schedules share. Returns nothing if the order of threads could
+/// change it: if there are locks, or threads share a queue's order, a written buffer or an end of a channel.
+std::optional<ProgramVerdict> analyse_program(const Program& program, const Limits& limits);
+
+}  // namespace dagwright::rules

@@ -1,0 +1,258 @@
+#include "ideal_run.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "dagwright/rules/monitor.hpp"
+#include "wording.hpp"
+
+namespace dagwright::rules {
+namespace {
+
+using Kind = Program::Kind;
+
+CommandId id_of(Program::OpIndex op) { return CommandId{std::uint64_t{op} + 1}; }
+Program::OpIndex op_at(CommandId command) { return static_cast<Program::OpIndex>(index_of(command) - 1); }
+
+Operation operation_of(Kind kind) {
+  switch (kind) {
+    case Kind::kernel:
+      return Launch{};
+    case Kind::copy:
+      return Copy{};
+    case Kind::fill:
+      return Fill{};
+    case Kind::host_task:
+      return HostTask{};
+    case Kind::barrier:
+      return Barrier{};
+    default:
+      return HostAccess{};
+  }
+}
+
+bool conflict(const Program::Use& one, const Program::Use& other) {
+  return one.storage == other.storage && (writes(one.mode) || writes(other.mode)) &&
+         one.range.begin < other.range.end && other.range.begin < one.range.end;
+}
+
+}  // namespace
+
+std::string describe_race(const Program& program, Program::OpIndex one, Program::OpIndex other,
+                          std::uint32_t storage) {
+  const auto describe = [&](Program::OpIndex index) {
+    constexpr std::array<const char*, 10> words{"kernel",        "copy",    "fill",    "host task", "barrier",
+                                                "host accessor", "release", "destroy", "free",      "work"};
+    const Program::Op& op = program.ops[index];
+    const Program::Site& site = program.sites[op.site];
+    return words.at(index_of(op.kind)) + (site.label.empty() ? "" : " " + site.label) + at(site.origin);
+  };
+  return describe(std::min(one, other)) + " and " + describe(std::max(one, other)) + " conflict on " +
+         program.storage[storage].name + ", and nothing makes the one wait for the other\n";
+}
+
+IdealRun::IdealRun(const Program& program, HostThreads host_threads)
+    : program_(&program), host_threads_(host_threads) {
+  for (std::uint32_t queue = 0; queue < program.queues.size(); ++queue)
+    ordering_.add_queue(QueueId{queue}, program.queues[queue].in_order);
+  for (ActorId thread = 0; thread < program.threads.size(); ++thread) {
+    const Program::Slice ops = program.threads[thread].ops;
+    if (ops.count != 0) actors_[thread] = {ops.first, ops.end()};
+  }
+}
+
+CommandId IdealRun::command_of(OpIndex event) const {
+  if (event == Program::no_event) return CommandId::none;
+  return program_->ops[event].kind == Kind::receive ? received_.at(event) : id_of(event);
+}
+
+std::vector<IdealRun::ActorId> IdealRun::movable() const {
+  std::vector<ActorId> ids;
+  for (const auto& [id, actor] : actors_) {
+    if (is_enabled(actor)) ids.push_back(id);
+  }
+  return ids;
+}
+
+bool IdealRun::can_move(ActorId id) const { return actors_.contains(id) && is_enabled(actors_.at(id)); }
+
+bool IdealRun::is_enabled(const Actor& actor) const {
+  if (actor.queued) return !host_busy_;
+  if (actor.next == actor.end) return true;
+  const Program::Op& op = program_->ops[actor.next];
+  switch (op.kind) {
+    case Kind::acquire:
+      return !actor.begun || ordering_.pending().at(id_of(actor.next)).started;
+    case Kind::wait_event:
+      return !is_pending(command_of(program_->events_of(op).front()));
+    case Kind::lock:
+      return !lock_owners_.contains(op.object);
+    case Kind::await:
+      return flags_.contains(op.object);
+    case Kind::receive:
+      return channels_.contains(op.object);
+    default:
+      return std::none_of(actor.needs.rbegin(), actor.needs.rend(),
+                          [&](CommandId command) { return is_pending(command); });
+  }
+}
+
+void IdealRun::move(ActorId id) {
+  Actor& actor = actors_.at(id);
+  if (std::exchange(actor.queued, false)) {
+    host_busy_ = true;
+    ordering_.start(id_of(op_of(id)));
+  } else if (actor.next == actor.end) {
+    actors_.erase(id);
+    if (program_->ops[op_of(id)].kind == Kind::host_task) host_busy_ = false;
+    finish(id_of(op_of(id)));
+  } else if (perform(id, actor)) {
+    actor = {actor.next + 1, actor.end};
+    if (actor.next == actor.end && !is_command(id)) actors_.erase(id);
+  } else {
+    actor.begun = true;
+  }
+}
+
+bool IdealRun::perform(ActorId id, Actor& actor) {
+  const Program::Op& op = program_->ops[actor.next];
+  if (actor.begun) return true;
+  if (op.is_command() || op.kind == Kind::acquire) submit(actor.next);
+  switch (op.kind) {
+    case Kind::acquire:
+      return false;
+    case Kind::release:
+      finish(id_of(op.object));
+      break;
+    case Kind::destroy:
+    case Kind::free:
+      freed_by_.emplace(op.object, actor.next);
+      actor.needs = ordering_.users_of(BufferId{op.object});
+      break;
+    case Kind::wait_queue:
+      actor.needs = ordering_.pending_on(QueueId{op.object});
+      break;
+    case Kind::lock:
+      lock_owners_[op.object] = id;
+      break;
+    case Kind::unlock:
+      lock_owners_.erase(op.object);
+      break;
+    case Kind::set:
+      flags_.insert(op.object);
+      break;
+    case Kind::send:
+      channels_[op.object].push_back(command_of(program_->events_of(op).front()));
+      break;
+    case Kind::receive:
+      received_[actor.next] = channels_[op.object].front();
+      channels_[op.object].pop_front();
+      if (channels_[op.object].empty()) channels_.erase(op.object);
+      break;
+    default:
+      break;
+  }
+  return actor.needs.empty();
+}
+
+void IdealRun::submit(OpIndex index) {
+  const Program::Op& op = program_->ops[index];
+  Command command;
+  command.identity = {id_of(index), program_->sites[op.site].label};
+  command.origin = program_->sites[op.site].origin;
+  command.queue = QueueId{op.object};
+  command.operation = operation_of(op.kind);
+  for (const Program::Use& use : program_->uses_of(op)) {
+    if (program_->is_tracked(use))
+      command.accesses.push_back({nullptr, BufferId{use.storage}, use.mode, use.range});
+  }
+  for (const OpIndex event : program_->events_of(op)) command.after.push_back({command_of(event), {}});
+  ordering_.submit(command);
+  if (is_pending(id_of(index)) && ordering_.pending().at(id_of(index)).must_follow.empty())
+    start(id_of(index));
+}
+
+void IdealRun::start(CommandId command) {
+  const Program::Op& op = program_->ops[op_at(command)];
+  const bool queued = op.kind == Kind::host_task && host_threads_ == HostThreads::one;
+  if (!queued) ordering_.start(command);
+  if (op.kind != Kind::acquire)
+    actors_[program_->threads.size() + op_at(command)] = {op.body.first, op.body.end(), false, queued};
+}
+
+void IdealRun::finish(CommandId command) {
+  for (const CommandId ready : ordering_.finish(command)) start(ready);
+}
+
+std::optional<std::string> IdealRun::race() const {
+  struct Active {
+    ActorId actor;
+    OpIndex op;
+    const Program::Use* use;
+  };
+  std::vector<Active> active;
+  for (const auto& [id, actor] : actors_) {
+    if (actor.queued) continue;
+    for (const OpIndex index : {is_command(id) ? op_of(id) : Program::no_event,
+                                actor.next != actor.end ? actor.next : Program::no_event}) {
+      if (index == Program::no_event || actor.begun) continue;
+      // A thread's next op counts too if it names a buffer, which is then a use of the handle.
+      const bool under_way = is_command(id) || program_->ops[index].kind == Kind::work ||
+                             program_->ops[index].kind == Kind::free;
+      for (const Program::Use& use : program_->uses_of(program_->ops[index])) {
+        const bool tracked = program_->is_tracked(use);
+        if (tracked ? is_command(id) : !under_way) continue;
+        if (freed_by_.contains(use.storage))
+          return describe_race(*program_, freed_by_.at(use.storage), index, use.storage);
+        if (!tracked) active.push_back({id, index, &use});
+      }
+    }
+  }
+  for (auto one = active.begin(); one != active.end(); ++one) {
+    for (auto other = active.begin(); other != one; ++other) {
+      if (one->actor != other->actor && conflict(*one->use, *other->use))
+        return describe_race(*program_, one->op, other->op, one->use->storage);
+    }
+  }
+  return std::nullopt;
+}
+
+std::string IdealRun::explain_deadlock() const {
+  Monitor monitor(ordering_);
+  for (ActorId thread = 0; thread < program_->threads.size(); ++thread) {
+    monitor.named(Named::thread, thread, program_->threads[thread].name);
+    const Program::Slice ops = program_->threads[thread].ops;
+    for (auto held = ordering_.pending().lower_bound(id_of(ops.first));
+         held != ordering_.pending().lower_bound(id_of(ops.end())); ++held) {
+      if (held->second.started && program_->ops[op_at(held->first)].kind == Kind::acquire)
+        monitor.started_on_host(ThreadId{thread}, held->first);
+    }
+  }
+  for (std::uint32_t queue = 0; queue < program_->queues.size(); ++queue)
+    monitor.named(Named::queue, queue, program_->queues[queue].name);
+  for (const auto& [lock, owner] : lock_owners_) monitor.lock_taken(ThreadId{owner}, lock);
+
+  for (const auto& [id, actor] : actors_) {
+    if (actor.queued) continue;
+    if (is_command(id)) monitor.started_on_host(ThreadId{id}, id_of(op_of(id)));
+    const Program::Op& op = program_->ops[actor.next];
+    Wait wait{Wait::Kind::queue, op.object, program_->sites[op.site].origin, {}};
+    if (op.kind == Kind::acquire) wait = {Wait::Kind::accessor, index_of(id_of(actor.next)), wait.origin, {}};
+    if (op.kind == Kind::wait_event)
+      wait = {Wait::Kind::event, index_of(command_of(program_->events_of(op).front())), wait.origin, {}};
+    if (op.kind == Kind::destroy) {
+      wait.kind = Wait::Kind::buffer;
+      monitor.named(Named::buffer, op.object, program_->storage[op.object].name);
+    }
+    if (op.kind >= Kind::lock) {
+      wait.kind = op.kind == Kind::lock    ? Wait::Kind::lock
+                  : op.kind == Kind::await ? Wait::Kind::flag
+                                           : Wait::Kind::channel;
+      wait.name = program_->shared_names[op.object];
+    }
+    monitor.blocked(ThreadId{id}, wait);
+  }
+  return explain(monitor.wait_for_graph());
+}
+
+}  // namespace dagwright::rules

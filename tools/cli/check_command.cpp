@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "commands.hpp"
+#include "dagwright/studies/check.hpp"
+#include "output.hpp"
+#include "settings.hpp"
+
+namespace dagwright::cli {
+namespace {
+
+using check::Verdict;
+using studies::CheckResult;
+using studies::name_of;
+
+constexpr const char* erase_line = "\r\x1b[K";
+
+std::string name_of(studies::FindingKind kind) { return studies::finding_kind_names().at(index_of(kind)); }
+
+studies::FindingKind parse_kind(const std::string& name) {
+  const std::vector<std::string> names = studies::finding_kind_names();
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end()) throw InputError("--allow: " + formats::unknown("finding", name, names));
+  return static_cast<studies::FindingKind>(found - names.begin());
+}
+
+void print_as_json(const std::string& file, const CheckResult& result) {
+  Json findings = Json::array();
+  for (const auto& [kind, explanation] : result.findings)
+    findings.push_back({{"kind", name_of(kind)}, {"explanation", explanation}});
+  print_json({{"file", file},
+              {"verdict", name_of(result.verdict)},
+              {"program", name_of(result.program)},
+              {"runtime", result.runtime ? Json(name_of(*result.runtime)) : Json()},
+              {"method", result.method},
+              {"commands", result.commands},
+              {"commands_without_accesses", result.commands_without_accesses},
+              {"executions", result.executions},
+              {"states", result.states},
+              {"findings", findings}});
+}
+
+void print_summary(const std::string& file, const CheckResult& result, const std::string& policy,
+                   double elapsed_ns) {
+  fmt::print("{}: {}\n", file, name_of(result.verdict));
+  std::vector<std::vector<std::string>> rows{{"  program", std::string(name_of(result.program))}};
+  if (result.runtime) {
+    rows.push_back({"  runtime", result.executions == 0
+                                     ? "not searched"
+                                     : fmt::format("{} under policy {}", name_of(*result.runtime), policy)});
+  }
+  rows.push_back({"  method", result.method});
+  rows.push_back(
+      {"  covered",
+       fmt::format("{}, {} and {} in {}", counted(result.commands, "command", "commands"),
+                   counted(result.states, "state", "states"),
+                   counted(result.executions, "execution", "executions"), readable_time(elapsed_ns))});
+  if (result.commands_without_accesses != 0) {
+    rows.push_back({"  unchecked", "races of " +
+                                       counted(result.commands_without_accesses, "command that declares",
+                                               "commands that declare") +
+                                       " no accesses"});
+  }
+  print_table(rows);
+  for (const auto& [kind, explanation] : result.findings) fmt::print("{}: {}", name_of(kind), explanation);
+}
+
+}  // namespace
+
+ExitCode check_command(const CheckArguments& arguments, const CommonArguments& common) {
+  const Settings settings = parse_settings(common);
+  studies::CheckRequest request{settings.machine, arguments.program_only};
+  if (arguments.max_states)
+    request.max_states =
+        static_cast<std::uint64_t>(parse_option("--max-states", *arguments.max_states, 1, INT64_MAX));
+  for (const std::string& name : arguments.allowed) request.allowed.insert(parse_kind(name));
+  std::vector<scenarios::Scenario> files;
+  for (const std::string& file : arguments.files)
+    files.push_back(scenarios::load_scenario(file, settings.params));
+
+  const bool shows_progress = isatty(STDERR_FILENO) != 0;
+  std::set<Verdict> verdicts;
+  for (const scenarios::Scenario& scenario : files) {
+    if (shows_progress) {
+      request.progress = [&](std::uint64_t states) {
+        fmt::print(stderr, "{}{}: {} states", erase_line, scenario.file, readable_count(states));
+      };
+    }
+    const auto began = std::chrono::steady_clock::now();
+    const CheckResult result = check_scenario(scenario, request);
+    const std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - began;
+    if (shows_progress) fmt::print(stderr, "{}", erase_line);
+    common.json ? print_as_json(scenario.file, result)
+                : print_summary(scenario.file, result, common.policy, elapsed.count());
+    std::fflush(stdout);
+    verdicts.insert(result.verdict);
+  }
+  if (verdicts.contains(Verdict::faulty)) return ExitCode::fault_found;
+  return verdicts.contains(Verdict::inconclusive) ? ExitCode::inconclusive : ExitCode::success;
+}
+
+}  // namespace dagwright::cli

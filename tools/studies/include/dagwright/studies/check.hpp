@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dagwright/check/search.hpp"
+#include "dagwright/dagwright.hpp"
+#include "dagwright/scenarios/scenario.hpp"
+
+namespace dagwright::studies {
+
+enum class FindingKind : std::uint8_t {
+  program_deadlock,
+  program_race,
+  not_portable,
+  runtime_deadlock,
+  misordered
+};
+
+std::vector<std::string> finding_kind_names();
+std::string_view name_of(check::Verdict verdict);
+
+struct CheckRequest {
+  OpenOptions machine;  ///< Its policy, model and budget count. The budget is a minute if it has none.
+  bool program_only = false;
+  std::uint64_t max_states = check::SearchOptions().max_states;
+  std::set<FindingKind> allowed;  ///< These are reported, but make no verdict `faulty`.
+  /// Called about once a second with the states seen so far.
+  std::function<void(std::uint64_t states)> progress;
+};
+
+struct CheckResult {
+  struct Finding {
+    FindingKind kind;
+    std::string explanation;
+  };
+
+  check::Verdict verdict = check::Verdict::inconclusive;
+  check::Verdict program = check::Verdict::inconclusive;
+  std::optional<check::Verdict> runtime;  ///< None if it was not asked for.
+  std::string method;
+  std::uint64_t commands = 0;
+  std::uint64_t commands_without_accesses = 0;  ///< Kernels and host tasks whose races cannot be checked.
+  std::uint64_t executions = 0;
+  std::uint64_t states = 0;
+  std::vector<Finding> findings;
+};
+
+/// Checks the program against the ideal runtime, then the policy's real code on it. Throws `InputError`.
+CheckResult check_scenario(const scenarios::Scenario& scenario, const CheckRequest& request);
+
+}  // namespace dagwright::studies
