@@ -50,6 +50,7 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
   gzerror(file.get(), &status);
   if (status == Z_ERRNO) fail(place, "cannot be read: " + last_system_error());
   if (status != Z_OK) fail(place, "the gzip data is cut short or damaged");
+  if (constexpr std::string_view mark = "\ufeff"; text.starts_with(mark)) text.erase(0, mark.size());
   return text;
 }
 

@@ -11,7 +11,7 @@ namespace dagwright::hw {
 ThreadPlatform::ThreadPlatform()
     : Platform(nullptr), cores_(std::max(1U, std::thread::hardware_concurrency())) {}
 
-ThreadId ThreadPlatform::spawn(std::string name, std::function<void()> body) {
+ThreadId ThreadPlatform::spawn(std::string name, std::function<void()> body, ThreadRole /*role*/) {
   constexpr std::size_t longest_linux_name = 15;
   std::thread thread([name = std::move(name), body = std::move(body)] {
     pthread_setname_np(pthread_self(), name.substr(0, longest_linux_name).c_str());

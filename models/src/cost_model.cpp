@@ -72,6 +72,7 @@ Nanoseconds CostModel::cost_of(Work kind, std::uint64_t count) const {
       return times * per_player_step_ns;
     case Work::bypass:
     case Work::batched:
+    case Work::pause:
       break;
   }
   return 0;

@@ -61,6 +61,9 @@ void Queue::wait_and_throw(Origin origin) const {
   if (const std::exception_ptr thrown = core_->errors.take_oldest(id_)) std::rethrow_exception(thrown);
 }
 
-void Queue::flush() const { core_->scheduler->flush(id_); }
+void Queue::flush() const {
+  const ObservedWait observed(core_->world, {Wait::Kind::other_call});
+  core_->scheduler->flush(id_);
+}
 
 }  // namespace dagwright

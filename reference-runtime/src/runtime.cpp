@@ -18,6 +18,7 @@ RuntimeCore::RuntimeCore(const World& given, const SchedulerFactory& make_schedu
       commands_numbered_(given.platform) {}
 
 RuntimeCore::~RuntimeCore() {
+  const ObservedWait observed(world, {Wait::Kind::other_call});
   scheduler.reset();
   errors.print_undelivered();
 }
@@ -41,6 +42,7 @@ Event RuntimeCore::submit(Command& command) {
     const std::uint64_t provenance = fibers != nullptr ? fibers->knowledge()[0] : 0;
     command.identity.id = CommandId{commands_numbered_.fetch_add(1) + 1 + provenance};
   }
+  const ObservedWait observed(world, {Wait::Kind::submit, index_of(command.identity.id), command.origin, {}});
   return {command.identity.id, scheduler->submit(command)};
 }
 
@@ -80,7 +82,9 @@ void Runtime::wait(Event event, Origin origin) {
 }
 
 bool Runtime::is_complete(Event event) {
-  if (!core_->scheduler->is_complete(event.completion)) return false;
+  if (const ObservedWait asking(core_->world, {Wait::Kind::other_call});
+      !core_->scheduler->is_complete(event.completion))
+    return false;
   // To an observer, an answer of yes is a wait that has returned.
   const ObservedWait observed(core_->world, {Wait::Kind::poll, index_of(event.command), {}, {}});
   core_->errors.throw_if_device_failed();

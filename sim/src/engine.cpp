@@ -6,7 +6,7 @@
 
 namespace dagwright::sim {
 
-ThreadId Engine::spawn(std::string name, std::function<void()> body) {
+ThreadId Engine::spawn(std::string name, std::function<void()> body, ThreadRole role) {
   if (in_fiber()) spend(model_.thread_start_ns);
   const auto namesakes = std::count_if(threads_.begin(), threads_.end(),
                                        [&](const Thread& other) { return other.name == name; });
@@ -22,6 +22,7 @@ ThreadId Engine::spawn(std::string name, std::function<void()> body) {
   });
   thread.index = threads_.size() - 1;
   thread.id = ThreadId{std::hash<std::string>()(name) + static_cast<std::uint64_t>(namesakes)};
+  thread.role = role;
   thread.name = std::move(name);
   show(index_of(thread.id));
   make_runnable(thread, in_fiber() ? model_.thread_start_ns : 0);

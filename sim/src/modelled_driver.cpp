@@ -206,7 +206,11 @@ void ModelledDriver::do_wait(Stream stream) {
 }
 
 void ModelledDriver::write_state(StateWriter& writer) const {
-  writer(streams_, events_, kernels_, plans_, allocations_.size());
+  writer(streams_, kernels_, allocations_.size(), events_.size(), plans_.size());
+  // A mark that has been reached is like any other such mark.
+  const auto unless_reached = [&](Mark mark) { return streams_.reached(mark) ? Mark{} : mark; };
+  for (const Mark event : events_) writer(unless_reached(event));
+  for (const Plan& plan : plans_) writer(plan.shape->successors, unless_reached(plan.last_launch));
 }
 
 }  // namespace dagwright::sim

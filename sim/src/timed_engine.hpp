@@ -39,6 +39,7 @@ class TimedEngine final : public Engine {
   void lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) override;
   void notify(SharedId condition, bool all) override;
   bool choose(bool guess) override { return guess; }
+  bool has_tiny_limits() override { return false; }
   void charge(Work kind, std::uint64_t count) override { spend(model().cost_of(kind, count)); }
   StateWriter* begin_checkpoint() override { return nullptr; }
   void end_checkpoint(const Knowledge& /*earlier*/, std::string_view /*label*/) override {}

@@ -24,8 +24,7 @@ CheckResult check_program(const scenarios::Scenario& scenario) {
 
 std::string kinds_of(const CheckResult& result) {
   std::string kinds;
-  for (const auto& finding : result.findings)
-    kinds += studies::finding_kind_names().at(index_of(finding.kind));
+  for (const auto& finding : result.findings) kinds += name_of(finding.kind);
   return kinds.empty() ? "-" : kinds;
 }
 
@@ -168,7 +167,8 @@ TEST(Check, IsInconclusiveWhenItsBudgetEnds) {
 TEST(Check, ReportsAnAllowedFindingWithoutFailing) {
   studies::CheckRequest request;
   request.allowed.insert(FindingKind::program_race);
-  const CheckResult result = studies::check_scenario(scenarios::load_scenario("host-reads-before-copy"), request);
+  const CheckResult result =
+      studies::check_scenario(scenarios::load_scenario("host-reads-before-copy"), request);
   EXPECT_EQ(result.verdict, Verdict::proved);
   EXPECT_THAT(result.findings.at(0).explanation, HasSubstr("conflict on result"));
 }

@@ -37,7 +37,7 @@ class SoundCase : public testing::TestWithParam<std::string> {};
 TEST_P(SoundCase, IsProvedUnderDefault) {
   if (GetParam() == "interpreter-lock") GTEST_SKIP() << "it has too many states to search within a test";
   const SearchResult result = search_scenario(load_scenario(GetParam()));
-  EXPECT_EQ(result.verdict, Verdict::proved) << (result.finding ? result.finding->explanation : "");
+  EXPECT_EQ(result.verdict, Verdict::proved) << result.findings.at(0).explanation;
   std::cout << result.states << " states in " << result.executions << " executions\n";
 }
 
@@ -47,7 +47,7 @@ INSTANTIATE_TEST_SUITE_P(Search, SoundCase, testing::ValuesIn(sound_case_names()
 TEST(Search, FindsAHangThatOnlySomeSchedulesHave) {
   const SearchResult result = search_scenario(load_scenario("accessors-in-opposite-order"));
   ASSERT_EQ(result.verdict, Verdict::faulty);
-  EXPECT_THAT(result.finding->explanation, HasSubstr("is held by thread right"));
+  EXPECT_THAT(result.findings.at(0).explanation, HasSubstr("is held by thread right"));
 }
 
 TEST(Search, ReachesTheBatchedInlineAndBackPressurePathsOfASmallChain) {
@@ -75,8 +75,8 @@ TEST(Search, CatchesAPlantedLostWakeUp) {
     go({platform, world.driver, world.observer});
   });
   ASSERT_EQ(result.verdict, Verdict::faulty);
-  EXPECT_EQ(result.finding->kind, Finding::Kind::deadlock);
-  EXPECT_THAT(result.finding->explanation,
+  EXPECT_EQ(result.findings.at(0).kind, Finding::Kind::deadlock);
+  EXPECT_THAT(result.findings.at(0).explanation,
               HasSubstr("nothing wakes it though all that it needs is complete"));
 }
 
@@ -91,7 +91,7 @@ SearchResult search_without(DriverCall dropped, const formats::Overrides& costs)
 TEST(Search, CatchesADroppedStreamWait) {
   const SearchResult result = search_without(DriverCall::stream_wait, {});
   ASSERT_EQ(result.verdict, Verdict::faulty);
-  EXPECT_EQ(result.finding->kind, Finding::Kind::misordered);
+  EXPECT_EQ(result.findings.at(0).kind, Finding::Kind::misordered);
 }
 
 TEST(Search, CatchesAProducerThatIsNeverFlushed) {

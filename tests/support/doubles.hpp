@@ -36,8 +36,9 @@ class PlatformDouble : public Interleaver, public Platform {
  public:
   explicit PlatformDouble(Platform& real) : Platform(this), real_(real), fibers_(*real.interleaver()) {}
 
-  ThreadId spawn(std::string name, std::function<void()> body) override {
-    return real_.spawn(std::move(name), std::move(body));
+  using Platform::spawn;
+  ThreadId spawn(std::string name, std::function<void()> body, ThreadRole role) override {
+    return real_.spawn(std::move(name), std::move(body), role);
   }
   void join(ThreadId thread) override { real_.join(thread); }
   ThreadId current_thread() override { return real_.current_thread(); }
@@ -57,6 +58,7 @@ class PlatformDouble : public Interleaver, public Platform {
   void notify(SharedId condition, bool all) override { fibers_.notify(condition, all); }
   void yield() override { fibers_.yield(); }
   bool choose(bool guess) override { return fibers_.choose(guess); }
+  bool has_tiny_limits() override { return fibers_.has_tiny_limits(); }
   void charge(Work kind, std::uint64_t count) override { fibers_.charge(kind, count); }
   StateWriter* begin_checkpoint() override { return fibers_.begin_checkpoint(); }
   void end_checkpoint(const Knowledge& earlier, std::string_view label) override {

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
-#include "dagwright/studies/check.hpp"
+#include "dagwright/studies/expectations.hpp"
 #include "output.hpp"
 #include "settings.hpp"
 
@@ -19,19 +19,15 @@ using studies::name_of;
 
 constexpr const char* erase_line = "\r\x1b[K";
 
-std::string name_of(studies::FindingKind kind) { return studies::finding_kind_names().at(index_of(kind)); }
-
-studies::FindingKind parse_kind(const std::string& name) {
-  const std::vector<std::string> names = studies::finding_kind_names();
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) throw InputError("--allow: " + formats::unknown("finding", name, names));
-  return static_cast<studies::FindingKind>(found - names.begin());
-}
-
 void print_as_json(const std::string& file, const CheckResult& result) {
   Json findings = Json::array();
-  for (const auto& [kind, explanation] : result.findings)
-    findings.push_back({{"kind", name_of(kind)}, {"explanation", explanation}});
+  for (const CheckResult::Finding& finding : result.findings) {
+    findings.push_back({{"kind", name_of(finding.kind)},
+                        {"explanation", finding.explanation},
+                        {"replay", finding.replay ? Json(*finding.replay) : Json()},
+                        {"schedule", finding.schedule},
+                        {"shortest", finding.shortest}});
+  }
   print_json({{"file", file},
               {"verdict", name_of(result.verdict)},
               {"program", name_of(result.program)},
@@ -41,6 +37,11 @@ void print_as_json(const std::string& file, const CheckResult& result) {
               {"commands_without_accesses", result.commands_without_accesses},
               {"executions", result.executions},
               {"states", result.states},
+              {"sampled_executions", result.sampled_executions},
+              {"coverage",
+               {{"single_launches", result.driver_calls[DriverCall::launch]},
+                {"batch_launches", result.driver_calls[DriverCall::batch_launch]},
+                {"pauses", result.counters[Work::pause]}}},
               {"findings", findings}});
 }
 
@@ -66,7 +67,22 @@ void print_summary(const std::string& file, const CheckResult& result, const std
                                        " no accesses"});
   }
   print_table(rows);
-  for (const auto& [kind, explanation] : result.findings) fmt::print("{}: {}", name_of(kind), explanation);
+  for (const CheckResult::Finding& finding : result.findings) {
+    fmt::print("{}: {}", name_of(finding.kind), finding.explanation);
+    if (!finding.replay) continue;
+    fmt::print("{} schedule that shows it:\n", finding.shortest ? "A shortest" : "A");
+    print_steps(finding.schedule);
+    fmt::print("To see it again, give run the same file and options, and --replay {}\n", *finding.replay);
+  }
+}
+
+/// With expectations, the right answer counts as a proof, whatever it is.
+Verdict judge(const studies::Expectations& expectations, const std::string& file, const std::string& policy,
+              const CheckResult& result) {
+  const std::string surprise = expectations.surprise(file, policy, result);
+  if (surprise.empty()) return Verdict::proved;
+  fmt::print(stderr, "{}: {}\n", file, surprise);
+  return result.verdict == Verdict::inconclusive ? Verdict::inconclusive : Verdict::faulty;
 }
 
 }  // namespace
@@ -77,13 +93,19 @@ ExitCode check_command(const CheckArguments& arguments, const CommonArguments& c
   if (arguments.max_states)
     request.max_states =
         static_cast<std::uint64_t>(parse_option("--max-states", *arguments.max_states, 1, INT64_MAX));
-  for (const std::string& name : arguments.allowed) request.allowed.insert(parse_kind(name));
+  for (const std::string& name : arguments.allowed)
+    request.allowed.insert(studies::finding_kind_named(name, formats::Place::named("--allow")));
+  for (const std::string& name : arguments.failing)
+    request.allowed.erase(studies::finding_kind_named(name, formats::Place::named("--fail-on")));
+  const auto expectations =
+      arguments.expectations ? std::optional(studies::Expectations(*arguments.expectations)) : std::nullopt;
   std::vector<scenarios::Scenario> files;
   for (const std::string& file : arguments.files)
     files.push_back(scenarios::load_scenario(file, settings.params));
 
   const bool shows_progress = isatty(STDERR_FILENO) != 0;
   std::set<Verdict> verdicts;
+  std::string drawings;
   for (const scenarios::Scenario& scenario : files) {
     if (shows_progress) {
       request.progress = [&](std::uint64_t states) {
@@ -97,8 +119,13 @@ ExitCode check_command(const CheckArguments& arguments, const CommonArguments& c
     common.json ? print_as_json(scenario.file, result)
                 : print_summary(scenario.file, result, common.policy, elapsed.count());
     std::fflush(stdout);
-    verdicts.insert(result.verdict);
+    for (const CheckResult::Finding& finding : result.findings) {
+      if (!finding.graph.vertices.empty()) drawings += to_dot(finding.graph);
+    }
+    verdicts.insert(expectations ? judge(*expectations, scenario.file, common.policy, result)
+                                 : result.verdict);
   }
+  if (arguments.dot) formats::write_file(*arguments.dot, drawings.empty() ? rules::to_dot({}) : drawings);
   if (verdicts.contains(Verdict::faulty)) return ExitCode::fault_found;
   return verdicts.contains(Verdict::inconclusive) ? ExitCode::inconclusive : ExitCode::success;
 }

@@ -30,6 +30,7 @@ struct RunArguments {
   std::string device = "sim";
   std::optional<std::string> runs;
   bool cold = false;
+  std::optional<std::string> replay;
 };
 
 struct CheckArguments {
@@ -37,6 +38,9 @@ struct CheckArguments {
   bool program_only = false;
   std::optional<std::string> max_states;
   std::vector<std::string> allowed;
+  std::vector<std::string> failing;
+  std::optional<std::string> expectations;
+  std::optional<std::string> dot;
 };
 
 struct ImportArguments {

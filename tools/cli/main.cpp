@@ -46,6 +46,7 @@ void add_run(CLI::App& app, RunArguments& run, CommonArguments& common) {
       ->capture_default_str();
   command.add_option("--runs", run.runs, "Report the median of N runs after a warm-up")->type_name("N");
   command.add_flag("--cold", run.cold, "Skip the warm-up, and count compiling the kernels");
+  command.add_option("--replay", run.replay, "Run the schedule of a finding of check")->type_name("TOKEN");
   add_world(command, common);
   command.footer("Example: dagwright run md-step --set size=100 --policy direct");
 }
@@ -60,6 +61,13 @@ void add_check(CLI::App& app, CheckArguments& check, CommonArguments& common) {
   command.add_option("--allow", check.allowed, "Report this kind of finding without failing")
       ->type_name("KIND")
       ->allow_extra_args(false);
+  command.add_option("--fail-on", check.failing, "Fail on this kind of finding, such as stranded")
+      ->type_name("KIND")
+      ->allow_extra_args(false);
+  command
+      .add_option("--expect", check.expectations, "Succeed only if each file gives the answer in this table")
+      ->type_name("TSV");
+  command.add_option("--dot", check.dot, "Draw the wait-for graph of each hang")->type_name("FILE");
   add_world(command, common);
   command.footer("Example: dagwright check halo --program-only");
 }

@@ -25,6 +25,13 @@ void print_table(const std::vector<std::vector<std::string>>& rows) {
   }
 }
 
+void print_steps(const std::vector<std::string>& steps) {
+  constexpr std::size_t most_shown = 40;
+  for (std::size_t step = steps.size() - std::min(steps.size(), most_shown); step < steps.size(); ++step) {
+    fmt::print("  {:2}. {}\n", step + 1, steps[step]);
+  }
+}
+
 std::string readable_time(double time_ns) {
   double value = time_ns;
   for (const char* const unit : {"ns", "us", "ms"}) {

@@ -17,6 +17,9 @@ void print_json(const Json& value);
 /// With its columns aligned.
 void print_table(const std::vector<std::vector<std::string>>& rows);
 
+/// Numbered, and only the last ones if there are many.
+void print_steps(const std::vector<std::string>& steps);
+
 /// To three significant digits.
 std::string readable_time(double time_ns);
 /// With thousands separators.

@@ -3,8 +3,11 @@
 #include <chrono>
 #include <cstdlib>
 #include <future>
+#include <nlohmann/json.hpp>
 
 #include "commands.hpp"
+#include "dagwright/studies/check.hpp"
+#include "output.hpp"
 #include "run_output.hpp"
 #include "settings.hpp"
 
@@ -34,6 +37,28 @@ ExitCode report(const RunSubject& subject, const studies::RunResult& result, boo
   }
 }
 
+ExitCode replay(const RunSubject& subject, const std::string& token, bool json) {
+  if (subject.machine.device != "sim") throw InputError("--replay works only in the simulator");
+  const std::vector<check::Finding> findings =
+      studies::replay_scenario(subject.scenario, subject.machine, token);
+  if (findings.empty())
+    throw InputError("this schedule shows no fault; is the token for this scenario, policy and model?");
+  const check::Finding& gravest = findings.front();
+  constexpr std::array<std::string_view, 4> outcomes{"deadlock", "misordered", "blocking-submit", "stranded"};
+  const std::string_view outcome = outcomes.at(index_of(gravest.kind));
+  if (json) {
+    print_json({{"file", subject.scenario.file},
+                {"outcome", outcome},
+                {"explanation", gravest.explanation},
+                {"schedule", gravest.schedule}});
+  } else {
+    fmt::print("{} under policy {}, replayed: {}\n", subject.scenario.file, subject.machine.policy, outcome);
+    print_steps(gravest.schedule);
+    fmt::print("{}", gravest.explanation);
+  }
+  return ExitCode::fault_found;
+}
+
 }  // namespace
 
 ExitCode run_command(const RunArguments& arguments, const CommonArguments& common) {
@@ -44,6 +69,8 @@ ExitCode run_command(const RunArguments& arguments, const CommonArguments& commo
     request.runs = static_cast<std::uint32_t>(parse_option("--runs", *arguments.runs, 1, max_runs));
   const scenarios::Scenario scenario = scenarios::load_scenario(arguments.file, settings.params);
   const RunSubject subject{scenario, request.machine};
+
+  if (arguments.replay) return replay(subject, *arguments.replay, common.json);
 
   const std::optional<Nanoseconds> budget_ns = request.machine.budget_ns;
   if (!budget_ns || arguments.device.starts_with("sim"))

@@ -22,11 +22,12 @@ enum class Work : std::uint8_t {
   player_step,
   bypass,   ///< A command that went to a lane without entering the graph.
   batched,  ///< A kernel launched as part of a batch.
+  pause,    ///< A submitter or issuer held back for the driver to catch up.
 };
 
-inline constexpr std::array<std::string_view, 11> work_names{
+inline constexpr std::array<std::string_view, 12> work_names{
     "submits",        "accesses", "edges",        "walk_visits", "list_scans", "cache_lookups",
-    "argument_bytes", "retires",  "player_steps", "bypassed",    "batched"};
+    "argument_bytes", "retires",  "player_steps", "bypassed",    "batched",    "pauses"};
 
 enum class DriverCall : std::uint8_t {
   launch,

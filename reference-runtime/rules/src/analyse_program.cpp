@@ -6,14 +6,14 @@ namespace dagwright::rules {
 namespace {
 
 /// Every schedule ends in the same hang, so any one will show it.
-std::string play_to_the_hang(const Program& program) {
+WaitForGraph play_to_the_hang(const Program& program) {
   IdealRun run(program, HostThreads::unlimited);
   for (std::vector<IdealRun::ActorId> moves; !(moves = run.movable()).empty();) {
     for (const IdealRun::ActorId actor : moves) {
       while (run.can_move(actor)) run.move(actor);
     }
   }
-  return run.explain_deadlock();
+  return run.wait_for_graph();
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ ProgramVerdict explore_program(const Program& program, const Limits& limits, Hos
     ++verdict.states;
     if (!verdict.race) verdict.race = run.race();
     const std::vector<IdealRun::ActorId> moves = run.movable();
-    if (moves.empty() && !run.finished() && !verdict.deadlock) verdict.deadlock = run.explain_deadlock();
+    if (moves.empty() && !run.finished() && !verdict.deadlock) verdict.deadlock = run.wait_for_graph();
     if (verdict.race && verdict.deadlock) break;
 
     for (const IdealRun::ActorId actor : moves) {

@@ -217,7 +217,7 @@ std::optional<std::string> IdealRun::race() const {
   return std::nullopt;
 }
 
-std::string IdealRun::explain_deadlock() const {
+WaitForGraph IdealRun::wait_for_graph() const {
   Monitor monitor(ordering_);
   for (ActorId thread = 0; thread < program_->threads.size(); ++thread) {
     monitor.named(Named::thread, thread, program_->threads[thread].name);
@@ -252,7 +252,7 @@ std::string IdealRun::explain_deadlock() const {
     }
     monitor.blocked(ThreadId{id}, wait);
   }
-  return explain(monitor.wait_for_graph());
+  return monitor.wait_for_graph();
 }
 
 }  // namespace dagwright::rules

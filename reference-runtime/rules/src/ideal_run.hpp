@@ -32,7 +32,7 @@ class IdealRun {
   bool finished() const { return actors_.empty() && ordering_.pending().empty(); }
   /// Two conflicting accesses to untracked memory that are under way now, or one to freed memory.
   std::optional<std::string> race() const;
-  std::string explain_deadlock() const;
+  WaitForGraph wait_for_graph() const;
 
   auto fields() const {
     return std::tie(ordering_, actors_, lock_owners_, flags_, channels_, received_, freed_by_, host_busy_);

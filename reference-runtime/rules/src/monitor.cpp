@@ -1,12 +1,35 @@
 #include "dagwright/rules/monitor.hpp"
 
+#include <algorithm>
+
 namespace dagwright::rules {
 
 void Monitor::queue_created(QueueId queue, const QueueOptions& options) {
   ordering_.add_queue(queue, options.in_order);
 }
 
-void Monitor::submitted(ThreadId /*thread*/, const Command& command) { ordering_.submit(command); }
+void Monitor::submitted(ThreadId thread, const Command& command) {
+  ordering_.submit(command);
+  if (narration_ != nullptr)
+    narration_->push_back(name_of(Named::thread, index_of(thread)) + " submits " +
+                          describe(command.identity.id));
+}
+
+std::optional<Wait::Kind> Monitor::call_of(ThreadId thread) const {
+  const auto wait = waits_.find(thread);
+  return wait == waits_.end() || wait->second.kind >= Wait::Kind::lock ? std::nullopt
+                                                                       : std::optional(wait->second.kind);
+}
+
+bool Monitor::is_host_task(CommandId command) const {
+  const auto found = ordering_.pending().find(command);
+  return found != ordering_.pending().end() && found->second.kind == "host task";
+}
+
+bool Monitor::runs_host_task(ThreadId thread) const {
+  return std::any_of(on_host_.begin(), on_host_.end(),
+                     [&](const auto& entry) { return entry.second == thread && is_host_task(entry.first); });
+}
 
 void Monitor::started(CommandId command) {
   if (command == CommandId::none) return;
@@ -20,6 +43,7 @@ void Monitor::started(CommandId command) {
             " was complete");
   }
   ordering_.start(command);
+  if (narration_ != nullptr) narration_->push_back(describe(command) + " starts");
 }
 
 void Monitor::started_on_host(ThreadId thread, CommandId command) {
@@ -29,7 +53,9 @@ void Monitor::started_on_host(ThreadId thread, CommandId command) {
 
 void Monitor::finished(CommandId command) {
   on_host_.erase(command);
-  if (ordering_.pending().contains(command)) ordering_.finish(command);
+  if (!ordering_.pending().contains(command)) return;
+  if (narration_ != nullptr) narration_->push_back(describe(command) + " ends");
+  ordering_.finish(command);
 }
 
 void Monitor::blocked(ThreadId thread, const Wait& wait) {
@@ -40,6 +66,9 @@ void Monitor::blocked(ThreadId thread, const Wait& wait) {
     entry.needs = ordering_.users_of(static_cast<BufferId>(wait.object));
   } else if (wait.kind == Wait::Kind::event || wait.kind == Wait::Kind::poll) {
     entry.needs = {CommandId{wait.object}};
+  }
+  if (narration_ != nullptr && wait.kind > Wait::Kind::other_call && wait.kind != Wait::Kind::accessor) {
+    narration_->push_back(name_of(Named::thread, index_of(thread)) + " " + describe(entry));
   }
   waits_[thread] = std::move(entry);
 }

@@ -14,7 +14,7 @@ std::string Monitor::name_of(Named kind, std::uint64_t id) const {
 
 std::string Monitor::describe(CommandId command) const {
   const auto found = ordering_.pending().find(command);
-  if (found == ordering_.pending().end()) return "a finished command";
+  if (found == ordering_.pending().end()) return "a command that is already complete";
   const Ordering::Pending& pending = found->second;
   return std::string(pending.kind) + (pending.label.empty() ? "" : " ") + std::string(pending.label) +
          at(pending.origin);
@@ -22,6 +22,10 @@ std::string Monitor::describe(CommandId command) const {
 
 std::string Monitor::describe(const Blocked& wait) const {
   switch (wait.kind) {
+    case Wait::Kind::submit:
+      return "is blocked inside the submission" + at(wait.origin);
+    case Wait::Kind::other_call:
+      return "is blocked inside the runtime";
     case Wait::Kind::event:
       return "waits on an event" + at(wait.origin);
     case Wait::Kind::poll:
@@ -42,13 +46,27 @@ std::string Monitor::describe(const Blocked& wait) const {
   return {};
 }
 
+std::string Monitor::explain_blocked_submit(ThreadId thread) const {
+  return name_of(Named::thread, index_of(thread)) + " " + describe(waits_.at(thread)) +
+         ", and only the program or a host task can let it go on\n";
+}
+
+std::optional<std::string> Monitor::explain_stranded() const {
+  for (const auto& [command, pending] : ordering_.pending()) {
+    if (!pending.started && pending.must_follow.empty())
+      return describe(command) +
+             " is ready, but nothing starts it until the program calls the runtime again\n";
+  }
+  return std::nullopt;
+}
+
 /// A running host task stands for the thread that runs it.
 class Monitor::GraphBuilder {
  public:
   explicit GraphBuilder(const Monitor& monitor) : monitor_(monitor) {
     std::map<ThreadId, CommandId> tasks;
     for (const auto& [command, thread] : monitor.on_host_) {
-      if (is_host_task(command)) tasks[thread] = command;
+      if (monitor.is_host_task(command)) tasks[thread] = command;
     }
     for (const auto& [thread, wait] : monitor.waits_) {
       if (!tasks.contains(thread)) add_thread(thread).must_be_told = true;
@@ -67,11 +85,6 @@ class Monitor::GraphBuilder {
   }
 
  private:
-  bool is_host_task(CommandId command) const {
-    const auto found = monitor_.ordering_.pending().find(command);
-    return found != monitor_.ordering_.pending().end() && found->second.kind == "host task";
-  }
-
   WaitForGraph::Vertex& add_thread(ThreadId thread) {
     threads_[thread] = graph_.vertices.size();
     graph_.vertices.push_back({monitor_.name_of(Named::thread, index_of(thread)),
@@ -102,17 +115,19 @@ class Monitor::GraphBuilder {
         !pending.started && pending.must_follow.empty() && ++stranded_ <= most_stranded_told;
     link_to_commands(vertex, pending.must_follow, "must follow");
     const auto holder = monitor_.on_host_.find(command);
-    if (holder != monitor_.on_host_.end() && !is_host_task(command))
+    if (holder != monitor_.on_host_.end() && !monitor_.is_host_task(command))
       link_to_thread(vertex, holder->second, "is held by");
   }
 
   void link_wait(std::size_t vertex, const Blocked& wait) {
     const std::string waiting = monitor_.describe(wait);
     std::string ending = ", and nothing wakes it though all that it needs is complete";
+    if (wait.kind <= Wait::Kind::other_call) ending = "";
     if (wait.kind == Wait::Kind::flag) ending = ", which nobody has set";
     if (wait.kind == Wait::Kind::channel) ending = ", on which nobody sends";
     graph_.vertices[vertex].dead_end = waiting + ending;
     link_to_commands(vertex, wait.needs, waiting + " for");
+    if (wait.kind == Wait::Kind::submit) link_to_commands(vertex, {CommandId{wait.object}}, waiting + " of");
     if (wait.kind == Wait::Kind::accessor) link_to_commands(vertex, {CommandId{wait.object}}, waiting);
     if (wait.kind == Wait::Kind::lock && monitor_.lock_owners_.contains(wait.object)) {
       link_to_thread(vertex, monitor_.lock_owners_.at(wait.object), waiting + ", held by");

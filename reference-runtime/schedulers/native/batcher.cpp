@@ -27,10 +27,10 @@ void Batcher::anticipate(std::span<const Ticket* const> run) {
   if (run.size() < 2) return;
   const std::size_t length = std::size_t{1} << size_class(run.size());
   Size& size = sizes_[size_class(run.size())];
-  if (size.plan || size.refused) return;
+  if (size.plan || size.refused || length < platform_.limit(smallest_useful_batch, 2)) return;
   size.demand += run.size();
-  if (!platform_.choose(length >= smallest_useful_batch && size.demand >= uses_that_repay_a_plan * length))
-    return;
+  if (size.demand < platform_.limit(uses_that_repay_a_plan, 1) * length) return;
+  size.demand = 0;
   try {
     size.plan = driver_.instantiate(run.front()->device, chain_of(run.first(length)));
   } catch (const DeviceError&) {
@@ -65,7 +65,7 @@ Batch Batcher::chain_of(std::span<const Ticket* const> tickets) {
 }
 
 void Batcher::write_state(StateWriter& writer) const {
-  for (const Size& size : sizes_) writer(size.plan, size.refused);
+  for (const Size& size : sizes_) writer(size.plan, size.demand, size.refused);
 }
 
 }  // namespace dagwright::native

@@ -36,7 +36,7 @@ class Batcher {
  private:
   struct Size {
     std::optional<BatchPlan> plan;
-    std::size_t demand = 0;  ///< Kernels that such a plan could have carried. Only `choose` sees it.
+    std::size_t demand = 0;  ///< Kernels that such a plan could have carried.
     bool refused = false;
   };
 

@@ -7,17 +7,12 @@
 #include "dagwright/scheduling/start_thread.hpp"
 
 namespace dagwright::native {
-namespace {
-
-/// Submitters pause at this size. The pile holds only device work that needs nothing more from the host.
-constexpr std::size_t pile_limit = 512;
-
-}  // namespace
 
 Dispatcher::Dispatcher(const World& world, const Placement& placement, bool batching,
                        std::function<void()> helper_body)
     : world_(world),
       batching_(batching),
+      pile_limit_(world.platform.limit(512, 2)),
       meter_(world.platform),
       graph_(meter_, placement),
       tracker_(world, graph_),
@@ -57,7 +52,9 @@ bool Dispatcher::wants_turn() {
   if (!batching_) return true;
   Platform& platform = world_.platform;
   if (turn_taken_ || pile_is_for_helper_ || helper_issues_ || graph_.lanes().pile_may_block()) {
-    return platform.choose(graph_.lanes().pile_size() >= pile_limit);
+    if (graph_.lanes().pile_size() < pile_limit_) return false;
+    meter_.charge(Work::pause);
+    return true;
   }
   return !platform.choose(pace_.is_ahead(platform));
 }
@@ -107,7 +104,7 @@ std::vector<ThreadId> Dispatcher::stop_helpers() {
 
 void Dispatcher::give_turn(Duties& duties) {
   // Paused submitters may go on filling the pile during the turn.
-  duties.effects.wake_waiters |= graph_.lanes().pile_size() >= pile_limit;
+  duties.effects.wake_waiters |= graph_.lanes().pile_size() >= pile_limit_;
   duties.turn = begin_turn();
 }
 

@@ -105,6 +105,8 @@ class Dispatcher {
 
   const World& world_;
   bool batching_;
+  /// Submitters pause at this size. The pile holds only device work that needs nothing more from the host.
+  std::size_t pile_limit_;
   Meter meter_;
   Graph graph_;
   Tracker tracker_;

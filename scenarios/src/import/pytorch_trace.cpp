@@ -157,8 +157,7 @@ class TraceReader {
 
 Trace read_pytorch_trace(const std::string& path) {
   const formats::Place place = formats::Place::named(path);
-  std::string text = formats::read_file(path, max_trace_bytes);
-  if (constexpr std::string_view mark = "\ufeff"; text.starts_with(mark)) text.erase(0, mark.size());
+  const std::string text = formats::read_file(path, max_trace_bytes);
   if (text.empty()) fail(place, "the file is empty");
 
   json::parser parser;

@@ -1,126 +1,124 @@
 #include "dagwright/check/search.hpp"
 
 #include <algorithm>
-#include <vector>
 
-#include "dagwright/rules/monitor.hpp"
-#include "dagwright/sim/modelled_driver.hpp"
-#include "depth_first.hpp"
-#include "search_engine.hpp"
+#include "dagwright/error.hpp"
+#include "execution.hpp"
 
 namespace dagwright::check {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+/// Each execution that hangs leaks what its stacks owned, which bounds how long a shortest one is sought.
+constexpr std::uint64_t most_executions_for_shortening = 30'000;
 
-constexpr std::uint64_t steps_between_looks_at_the_clock = 256;
-/// Guards against a program that never ends. Reaching it is never a pass.
-constexpr std::uint64_t max_steps_per_execution = 10'000'000;
+bool ends_the_search(const Finding& finding) { return finding.kind <= Finding::Kind::misordered; }
 
-/// Starts each operation as early as the device may, which is the worst case for the ordering rules, and
-/// leaves its end to the search.
-class SearchedExecutor final : public sim::Executor {
+void sort_by_gravity(std::vector<Finding>& findings) {
+  std::sort(findings.begin(), findings.end(),
+            [](const Finding& one, const Finding& other) { return one.kind < other.kind; });
+}
+
+template <class Findings>
+auto* find_kind(Findings& findings, Finding::Kind kind) {
+  const auto found = std::find_if(findings.begin(), findings.end(),
+                                  [&](const Finding& finding) { return finding.kind == kind; });
+  return found == findings.end() ? nullptr : &*found;
+}
+
+class Search {
  public:
-  explicit SearchedExecutor(Observer& observer) : observer_(observer) {}
+  Search(const CostModel& model, const SearchOptions& options, const Program& program)
+      : context_{model, options, program} {}
 
-  void begin(sim::Streams& streams, sim::Running operation) override {
-    const auto before = [](sim::Running one, sim::Running other) { return one.fields() < other.fields(); };
-    running_.insert(std::lower_bound(running_.begin(), running_.end(), operation, before), operation);
-    observer_.started(streams.operation(operation).command);
+  SearchResult run() {
+    const SearchOptions& options = context_.options;
+    const Clock::time_point began = Clock::now();
+    const Clock::time_point deadline = options.budget ? began + *options.budget : Clock::time_point::max();
+    const auto exhaustive = depth_first(options.merge_states);
+    result_.exhaustive = follow(*exhaustive, options.budget ? began + *options.budget * 4 / 5 : deadline);
+    result_.states = exhaustive->states();
+    if (options.budget && !result_.exhaustive && !is_over() && result_.states <= options.max_states) {
+      const std::uint64_t searched = result_.executions;
+      follow(*priority_sampling(options.seed), deadline);
+      result_.sampled_executions = result_.executions - searched;
+    }
+
+    sort_by_gravity(result_.findings);
+    for (Finding& finding : result_.findings) finding = narrate(shorten(finding, deadline));
+    const bool faulty = !result_.findings.empty() && result_.findings.front().kind != Finding::Kind::stranded;
+    result_.verdict = faulty ? Verdict::faulty : result_.exhaustive ? Verdict::proved : Verdict::inconclusive;
+    return result_;
   }
-
-  void finish(sim::Streams& streams, std::size_t index) {
-    const sim::Running operation = running_[index];
-    running_.erase(running_.begin() + static_cast<std::ptrdiff_t>(index));
-    observer_.finished(streams.operation(operation).command);
-    streams.finish(operation);
-  }
-
-  const std::vector<sim::Running>& running() const { return running_; }
 
  private:
-  Observer& observer_;
-  std::vector<sim::Running> running_;
-};
+  bool is_over() const {
+    return std::any_of(result_.findings.begin(), result_.findings.end(), ends_the_search);
+  }
 
-class Execution {
- public:
-  Execution(const CostModel& model, const SearchOptions& options, sim::StackPool& stacks, DepthFirst& search)
-      : options_(options),
-        search_(search),
-        engine_(model, stacks, search),
-        executor_(monitor_),
-        driver_(engine_, executor_, options.devices) {}
-
-  /// Returns false if it was cut off.
-  bool run(const std::function<void(const World&)>& program) {
-    const World world{engine_, driver_, &monitor_, options_.shared_context};
-    engine_.spawn("main", [&] { program(world); });
-    std::vector<sim::Engine::Thread*> enabled;
-    for (std::uint64_t steps = 0; steps < max_steps_per_execution; ++steps) {
-      const bool can_move = engine_.list_enabled(enabled) || !executor_.running().empty();
-      const std::size_t options = enabled.size() + executor_.running().size();
-      if (!can_move || monitor_.violation()) return true;
-      if (options > 1 && options_.merge_states && search_.exploring()) search_.visit(digest());
-      if (search_.states() > options_.max_states) return false;
-      if (steps % steps_between_looks_at_the_clock == 0 && Clock::now() > options_.deadline) return false;
-      const std::size_t choice = search_.pick(options);
-      if (choice < enabled.size()) {
-        engine_.take_step(*enabled[choice]);
-      } else {
-        executor_.finish(driver_.streams(), choice - enabled.size());
+  /// Returns whether the strategy ran out of executions.
+  bool follow(Strategy& strategy, Clock::time_point deadline) {
+    while (strategy.begin()) {
+      Execution execution(context_, strategy);
+      const bool ran_to_its_end = execution.run(deadline);
+      ++result_.executions;
+      result_.driver_calls += execution.driver_calls();
+      result_.counters += execution.counters();
+      for (const Finding& finding : execution.findings()) {
+        if (find_kind(result_.findings, finding.kind) == nullptr) result_.findings.push_back(finding);
+      }
+      if (!ran_to_its_end || is_over()) return false;
+      if (context_.options.progress && Clock::now() - last_progress_ > std::chrono::seconds(1)) {
+        context_.options.progress(std::max(result_.states, strategy.states()));
+        last_progress_ = Clock::now();
       }
     }
-    return false;
+    return true;
   }
 
-  std::optional<Finding> finding() const {
-    if (monitor_.violation()) return Finding{Finding::Kind::misordered, *monitor_.violation() + "\n"};
-    if (engine_.all_ended()) return std::nullopt;
-    return Finding{Finding::Kind::deadlock, rules::explain(monitor_.wait_for_graph())};
+  /// If the breadth-first search does not get there, the shortest that it coasted into will do.
+  Finding shorten(Finding best, Clock::time_point deadline) {
+    const auto strategy = breadth_first();
+    for (std::uint64_t tries = 0; tries < most_executions_for_shortening && strategy->begin(); ++tries) {
+      Execution execution(context_, *strategy);
+      if (!execution.run(deadline)) break;
+      const Finding* const found = find_kind(execution.findings(), best.kind);
+      if (found != nullptr && found->choices.size() <= best.choices.size()) best = *found;
+      best.shortest = execution.reached(best.kind);
+      if (best.shortest) break;
+    }
+    return best;
   }
 
-  DriverCallCounts driver_calls() const { return driver_.calls(); }
-
- private:
-  Digest digest() {
-    writer_.clear();
-    writer_(engine_.digest(), driver_, executor_.running(), monitor_);
-    return Digest::of(writer_.words());
+  /// Which also shows that the schedule repeats.
+  Finding narrate(const Finding& finding) const {
+    std::vector<Finding> shown = replay(context_.model, context_.options, finding.choices, context_.program);
+    Finding* const again = find_kind(shown, finding.kind);
+    if (again == nullptr)
+      throw InputError("the program did not repeat itself under the same schedule, so it cannot be searched");
+    again->shortest = finding.shortest;
+    return *again;
   }
 
-  const SearchOptions& options_;
-  DepthFirst& search_;
-  rules::Monitor monitor_;
-  SearchEngine engine_;
-  SearchedExecutor executor_;
-  sim::ModelledDriver driver_;
-  StateWriter writer_;
+  SearchContext context_;
+  SearchResult result_;
+  Clock::time_point last_progress_ = Clock::now();
 };
 
 }  // namespace
 
-SearchResult search(const CostModel& model, const SearchOptions& options,
-                    const std::function<void(const World&)>& program) {
-  SearchResult result;
-  sim::StackPool stacks;
-  DepthFirst depth_first;
-  Clock::time_point last_progress = Clock::now();
-  do {
-    Execution execution(model, options, stacks, depth_first);
-    const bool ran_to_its_end = execution.run(program);
-    ++result.executions;
-    result.states = depth_first.states();
-    result.driver_calls += execution.driver_calls();
-    if (!ran_to_its_end || (!options.merge_states && result.executions > options.max_states)) return result;
-    if (options.progress && Clock::now() - last_progress > std::chrono::seconds(1)) {
-      options.progress(result.states);
-      last_progress = Clock::now();
-    }
-    result.finding = execution.finding();
-  } while (!result.finding && depth_first.backtrack());
-  result.verdict = result.finding ? Verdict::faulty : Verdict::proved;
-  return result;
+SearchResult search(const CostModel& model, const SearchOptions& options, const Program& program) {
+  return Search(model, options, program).run();
+}
+
+std::vector<Finding> replay(const CostModel& model, const SearchOptions& options, const Choices& choices,
+                            const Program& program) {
+  SearchContext context{model, options, program};
+  const auto strategy = fixed(choices);
+  Execution execution(context, *strategy, true);
+  if (!execution.run()) throw InputError("the replay does not end within the limit of 10 million steps");
+  std::vector<Finding> findings = execution.findings();
+  sort_by_gravity(findings);
+  return findings;
 }
 
 }  // namespace dagwright::check

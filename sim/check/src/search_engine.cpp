@@ -4,6 +4,26 @@
 
 namespace dagwright::check {
 
+SearchEngine::SearchEngine(const CostModel& model, sim::StackPool& stacks, Strategy& strategy,
+                           DigestMemo& memo)
+    : Engine(model, stacks), strategy_(strategy), memo_(memo) {
+  tiny_limits_ = pick(2) == 1;
+}
+
+std::size_t SearchEngine::pick(std::size_t options, std::span<const std::uint64_t> actors) {
+  return options == 1 ? 0
+                      : choices_.emplace_back(static_cast<std::uint32_t>(strategy_.pick(options, actors)));
+}
+
+template <class Compute>
+Digest SearchEngine::recall_or(const Compute& compute) {
+  if (!replaying()) {
+    memo_.resize(recalled_);
+    memo_.push_back(compute());
+  }
+  return memo_.at(recalled_++);
+}
+
 bool SearchEngine::list_enabled(std::vector<Thread*>& enabled) {
   // Until its next step a fiber touches nothing shared, so there is no choice in when it gets there.
   for (; !woken_.empty(); woken_.pop_front()) resume(*woken_.front());
@@ -12,19 +32,21 @@ bool SearchEngine::list_enabled(std::vector<Thread*>& enabled) {
   bool any_is_bound = false;
   for (Thread& thread : threads()) {
     History& past = histories_[thread.index];
+    past.bound = false;
     if (thread.ended || thread.parked || (past.wants && shared(*past.wants).owner != nullptr)) continue;
     if (past.ready != nullptr && !(*past.ready)()) {
       past.asleep = true;
       continue;
     }
     enabled.push_back(&thread);
-    any_is_bound |= !past.asleep;
+    past.bound = !past.asleep;
+    any_is_bound |= past.bound;
   }
   return any_is_bound;
 }
 
 Digest SearchEngine::digest() {
-  Digest sum = all_objects_;
+  Digest sum = all_objects_.then(tiny_limits_ ? 1 : 0);
   for (const Thread& thread : threads()) {
     const History& past = histories_[thread.index];
     writer_.clear();
@@ -45,7 +67,7 @@ void SearchEngine::make_runnable(Thread& thread, Nanoseconds /*delay_ns*/) {
 }
 
 void SearchEngine::show(const Digest& value) {
-  if (in_fiber() && !search_.coasting()) history().seen = history().seen.then(value);
+  if (in_fiber() && !coasting()) history().seen = recall_or([&] { return history().seen.then(value); });
 }
 
 void SearchEngine::step(std::uint64_t what) {
@@ -68,13 +90,15 @@ void SearchEngine::detach(SharedId object) {
 
 void SearchEngine::refresh(SharedId object) {
   const SharedContents contents = shared(object).contents;
-  if (search_.coasting() || contents.value == nullptr) return;
+  if (coasting() || contents.value == nullptr) return;
   ObjectDigest& known = objects_[index_of(object)];
-  writer_.clear();
-  writer_(known.name);
-  contents.write_state(contents.value, writer_);
   all_objects_ -= known.contents;
-  known.contents = Digest::of(writer_.words());
+  known.contents = recall_or([&] {
+    writer_.clear();
+    writer_(known.name);
+    contents.write_state(contents.value, writer_);
+    return Digest::of(writer_.words());
+  });
   all_objects_ += known.contents;
 }
 
@@ -109,7 +133,7 @@ void SearchEngine::notify(SharedId condition, bool all) {
   for (History& past : histories_) {
     if (past.asleep && past.condition == condition) sleepers.push_back(&past);
   }
-  if (!all && !sleepers.empty()) sleepers = {sleepers[search_.pick(sleepers.size())]};
+  if (!all && !sleepers.empty()) sleepers = {sleepers[pick(sleepers.size())]};
   for (History* const sleeper : sleepers) sleeper->asleep = false;
 }
 
@@ -124,20 +148,25 @@ void SearchEngine::poll_until(const std::function<bool()>& done) {
 }
 
 bool SearchEngine::choose(bool /*guess*/) {
-  const std::size_t choice = search_.pick(2);
+  const std::size_t choice = pick(2);
   show(choice);
   return choice != 0;
 }
 
 StateWriter* SearchEngine::begin_checkpoint() {
-  if (search_.coasting()) return nullptr;
+  if (replaying()) history().seen = memo_.at(recalled_++);
+  if (replaying() || coasting()) return nullptr;
   writer_.clear();
   return &writer_;
 }
 
 void SearchEngine::end_checkpoint(const Knowledge& earlier, std::string_view label) {
   writer_(earlier, std::hash<std::string_view>()(label));
-  history().seen = Digest::of(writer_.words());
+  history().seen = recall_or([&] { return Digest::of(writer_.words()); });
+}
+
+Knowledge SearchEngine::knowledge() {
+  return {history().seen.low + index_of(current().id), history().seen.high};
 }
 
 }  // namespace dagwright::check

@@ -6,9 +6,13 @@
 #include <vector>
 
 #include "dagwright/sim/engine.hpp"
-#include "depth_first.hpp"
+#include "strategy.hpp"
 
 namespace dagwright::check {
+
+/// The digests that the last execution computed, in order. While an execution repeats it, they need not be
+/// computed again.
+using DigestMemo = std::vector<Digest>;
 
 /// Runs fibers one step at a time, in the order that a search picks, and keeps a digest of their state.
 ///
@@ -19,13 +23,19 @@ namespace dagwright::check {
 /// it is true the waiter may always proceed, as after a spurious wake-up, but is bound to only if notified.
 class SearchEngine final : public sim::Engine {
  public:
-  SearchEngine(const CostModel& model, sim::StackPool& stacks, DepthFirst& search)
-      : Engine(model, stacks), search_(search) {}
+  SearchEngine(const CostModel& model, sim::StackPool& stacks, Strategy& strategy, DigestMemo& memo);
+
+  /// Asks the strategy, if there is a choice.
+  std::size_t pick(std::size_t options, std::span<const std::uint64_t> actors = {});
+  const Choices& choices() const { return choices_; }
 
   /// Replaces the list with the fibers that can take a step. Returns whether any of them is bound to.
   bool list_enabled(std::vector<Thread*>& enabled);
   void take_step(Thread& thread) { resume(thread); }
+  /// As of the last `list_enabled`.
+  bool is_bound(const Thread& thread) const { return histories_[thread.index].bound; }
   using Engine::all_ended;
+  using Engine::threads;
   Digest digest();
 
   Nanoseconds now() override { return 0; }
@@ -39,13 +49,11 @@ class SearchEngine final : public sim::Engine {
   void lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) override;
   void notify(SharedId condition, bool all) override;
   bool choose(bool guess) override;
+  bool has_tiny_limits() override { return tiny_limits_; }
   void charge(Work /*kind*/, std::uint64_t /*count*/) override {}
   StateWriter* begin_checkpoint() override;
   void end_checkpoint(const Knowledge& earlier, std::string_view label) override;
-  Knowledge knowledge() override {
-    const Digest known = history().seen.then(index_of(current().id));
-    return {known.low, known.high};
-  }
+  Knowledge knowledge() override;
 
   void step(std::uint64_t what) override;
   void show(std::uint64_t value) override { show(Digest{value, 0}); }
@@ -58,6 +66,7 @@ class SearchEngine final : public sim::Engine {
     const std::function<bool()>* ready = nullptr;  ///< If it waits for a condition, the predicate.
     SharedId condition{};
     bool asleep = false;
+    bool bound = false;
   };
 
   struct ObjectDigest {
@@ -69,10 +78,18 @@ class SearchEngine final : public sim::Engine {
   void release(SharedId object) override;
 
   History& history() { return histories_[current().index]; }
+  bool coasting() const { return strategy_.phase() == Strategy::Phase::coasting; }
+  bool replaying() const { return strategy_.phase() == Strategy::Phase::replaying; }
+  template <class Compute>
+  Digest recall_or(const Compute& compute);
   void show(const Digest& value);
   void refresh(SharedId object);
 
-  DepthFirst& search_;
+  Strategy& strategy_;
+  DigestMemo& memo_;
+  std::size_t recalled_ = 0;
+  Choices choices_;
+  bool tiny_limits_ = false;
   std::deque<Thread*> woken_;  ///< New or unparked, and not yet at their next step.
   std::deque<History> histories_;
   std::vector<ObjectDigest> objects_;

@@ -15,7 +15,26 @@ using check::Verdict;
 using Clock = std::chrono::steady_clock;
 using rules::Program;
 
+constexpr std::array<std::string_view, 7> finding_names{"program-deadlock", "program-race", "not-portable",
+                                                        "runtime-deadlock", "misordered",   "blocking-submit",
+                                                        "stranded"};
 constexpr Nanoseconds default_budget_ns = 60'000'000'000;
+
+check::Program as_program(const scenarios::Scenario& scenario, const Policy& policy) {
+  return [&scenario, scheduler = policy.factory()](const World& world) {
+    Runtime runtime(world, scheduler);
+    play(scenario, runtime, {.check_data = false});
+  };
+}
+
+CheckResult::Finding blamed(const check::Finding& finding, FindingKind kind) {
+  return {kind,
+          finding.explanation,
+          finding.graph,
+          check::token_of(finding.choices),
+          finding.schedule,
+          finding.shortest};
+}
 
 class ScenarioCheck {
  public:
@@ -38,7 +57,8 @@ class ScenarioCheck {
     count_commands(*program);
     const rules::ProgramVerdict ideal = check_program(*program);
     // A hang of the runtime can be laid at its door only if the program is known to have none of its own. And
-    // once a program has a race, which may be with a `free`, it need not even be playable.
+    // a program with a race, which may be with a `free`, need not even be playable.
+    if (result_.runtime && ideal.deadlock && !ideal.race) find_schedule_of_hang();
     if (result_.runtime && ideal.exhaustive && !ideal.deadlock && result_.program != Verdict::faulty)
       check_runtime(*program);
 
@@ -61,9 +81,9 @@ class ScenarioCheck {
     }
   }
 
-  void report(Verdict& verdict, FindingKind kind, const std::string& explanation) {
-    result_.findings.push_back({kind, explanation});
-    if (!request_.allowed.contains(kind)) verdict = Verdict::faulty;
+  void report(Verdict& verdict, const CheckResult::Finding& finding) {
+    result_.findings.push_back(finding);
+    if (!request_.allowed.contains(finding.kind)) verdict = Verdict::faulty;
   }
 
   rules::ProgramVerdict check_program(const Program& program) {
@@ -72,31 +92,46 @@ class ScenarioCheck {
     result_.method = analysed ? "graph analysis" : "search of the ideal runtime";
     result_.states = ideal.states;
     result_.program = ideal.exhaustive ? Verdict::proved : Verdict::inconclusive;
-    if (ideal.deadlock) report(result_.program, FindingKind::program_deadlock, *ideal.deadlock);
-    if (ideal.race) report(result_.program, FindingKind::program_race, *ideal.race);
+    if (ideal.deadlock)
+      report(result_.program, {FindingKind::program_deadlock, explain(*ideal.deadlock), *ideal.deadlock});
+    if (ideal.race) report(result_.program, {FindingKind::program_race, *ideal.race});
     return ideal;
   }
 
-  void check_runtime(const Program& program) {
+  check::SearchResult search_runtime() const {
     check::SearchOptions options{scenario_.devices, scenario_.shared_context, request_.max_states};
-    options.deadline = limits_.deadline;
+    options.budget = limits_.deadline - Clock::now();
+    options.seed = request_.machine.seed;
     options.progress = request_.progress;
-    const SchedulerFactory scheduler = policy_.factory();
-    const check::SearchResult search = check::search(model_, options, [&](const World& world) {
-      Runtime runtime(world, scheduler);
-      play(scenario_, runtime, {.check_data = false});
-    });
-    result_.method += ", then stateful search of the runtime";
+    return check::search(model_, options, as_program(scenario_, policy_));
+  }
+
+  /// The program's own hang, as it comes about on the real runtime, so that it can be replayed.
+  void find_schedule_of_hang() {
+    const check::SearchResult search = search_runtime();
+    if (search.findings.empty() || search.findings.front().kind != check::Finding::Kind::deadlock) return;
+    result_.findings.front() = blamed(search.findings.front(), FindingKind::program_deadlock);
+  }
+
+  void check_runtime(const Program& program) {
+    const check::SearchResult search = search_runtime();
+    result_.method += search.sampled_executions == 0 ? ", then stateful search of the runtime"
+                                                     : ", then stateful search and sampling of the runtime";
     result_.executions = search.executions;
+    result_.sampled_executions = search.sampled_executions;
     result_.states += search.states;
-    // The search stops at its first finding, so allowing that one proves nothing about the rest.
-    result_.runtime = search.finding ? Verdict::inconclusive : search.verdict;
-    if (search.finding)
-      report(*result_.runtime, kind_of(*search.finding, program), search.finding->explanation);
+    result_.driver_calls = search.driver_calls;
+    result_.counters = search.counters;
+    // A hang ends the search, so allowing it proves nothing about the rest.
+    result_.runtime = search.exhaustive ? Verdict::proved : Verdict::inconclusive;
+    for (const check::Finding& finding : search.findings)
+      report(*result_.runtime, blamed(finding, kind_of(finding, program)));
   }
 
   FindingKind kind_of(const check::Finding& finding, const Program& program) const {
     if (finding.kind == check::Finding::Kind::misordered) return FindingKind::misordered;
+    if (finding.kind == check::Finding::Kind::blocking_submit) return FindingKind::blocking_submit;
+    if (finding.kind == check::Finding::Kind::stranded) return FindingKind::stranded;
     const bool promises_threads = policy_.options.at("host_threads") == "elastic";
     const bool needs_two_host_tasks =
         !promises_threads && explore_program(program, limits_, rules::HostThreads::one).deadlock;
@@ -113,8 +148,13 @@ class ScenarioCheck {
 
 }  // namespace
 
-std::vector<std::string> finding_kind_names() {
-  return {"program-deadlock", "program-race", "not-portable", "runtime-deadlock", "misordered"};
+std::string_view name_of(FindingKind kind) { return finding_names.at(index_of(kind)); }
+
+FindingKind finding_kind_named(std::string_view name, const formats::Place& place) {
+  const auto* const found = std::find(finding_names.begin(), finding_names.end(), name);
+  if (found == finding_names.end())
+    fail(place, formats::unknown("finding", name, {finding_names.begin(), finding_names.end()}));
+  return static_cast<FindingKind>(found - finding_names.begin());
 }
 
 std::string_view name_of(Verdict verdict) {
@@ -124,6 +164,13 @@ std::string_view name_of(Verdict verdict) {
 
 CheckResult check_scenario(const scenarios::Scenario& scenario, const CheckRequest& request) {
   return ScenarioCheck(scenario, request).run();
+}
+
+std::vector<check::Finding> replay_scenario(const scenarios::Scenario& scenario, const OpenOptions& machine,
+                                            const std::string& token) {
+  return check::replay(load_model(machine.model, machine.model_costs),
+                       {scenario.devices, scenario.shared_context}, check::choices_of(token),
+                       as_program(scenario, load_policy(machine.policy, machine.policy_options)));
 }
 
 }  // namespace dagwright::studies

@@ -25,8 +25,8 @@ struct Source {
 
 std::vector<std::string> names_of(std::span<const ShippedFile> files);
 
-/// Inflates the file if it is gzipped. Throws `InputError` if it cannot be read or holds more than
-/// `max_bytes`.
+/// Inflates the file if it is gzipped, and drops a UTF-8 byte-order mark. Throws `InputError` if it cannot be
+/// read or holds more than `max_bytes`.
 std::string read_file(const std::string& path, std::size_t max_bytes);
 
 /// The name may end in `.yaml`.

@@ -13,7 +13,8 @@ class ThreadPlatform final : public Platform {
  public:
   ThreadPlatform();
 
-  ThreadId spawn(std::string name, std::function<void()> body) override;
+  using Platform::spawn;
+  ThreadId spawn(std::string name, std::function<void()> body, ThreadRole role) override;
   void join(ThreadId thread) override;
   ThreadId current_thread() override;
   unsigned cores() const override { return cores_; }

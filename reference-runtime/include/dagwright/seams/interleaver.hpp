@@ -45,6 +45,7 @@ class Interleaver {
   /// Other fibers may run here.
   virtual void yield() = 0;
   virtual bool choose(bool guess) = 0;
+  virtual bool has_tiny_limits() = 0;
   virtual void charge(Work kind, std::uint64_t count) = 0;
 
   /// Returns where to write the live values, or null if nothing reads them.

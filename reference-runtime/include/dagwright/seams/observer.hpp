@@ -10,10 +10,21 @@
 
 namespace dagwright {
 
-/// What a thread is blocked on. The last three are the program's own synchronisation, which only a program
-/// that chooses to can report.
+/// What a thread is blocked on, or which call that should not block it is in. The last three are the
+/// program's own synchronisation, which only a program that chooses to can report.
 struct Wait {
-  enum class Kind : std::uint8_t { event, poll, accessor, queue, buffer, lock, flag, channel };
+  enum class Kind : std::uint8_t {
+    submit,
+    other_call,
+    event,
+    poll,
+    accessor,
+    queue,
+    buffer,
+    lock,
+    flag,
+    channel
+  };
 
   Kind kind = Kind::event;
   std::uint64_t object = 0;  ///< A `CommandId`, `QueueId` or `BufferId`, or the program's number for a lock.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "dagwright/counters.hpp"
 #include "dagwright/ids.hpp"
@@ -11,6 +12,8 @@
 #include "dagwright/seams/shared_counts.hpp"
 
 namespace dagwright {
+
+enum class ThreadRole : std::uint8_t { program, runtime };
 
 /// The first seam: threads and time. With `Guarded`, `Condition` and `Atomic` it is all that the runtime
 /// knows of concurrency.
@@ -23,7 +26,10 @@ class Platform {
 
   /// `body` must not throw. Every thread must be joined, once. Throws `std::system_error` if there is no
   /// room.
-  virtual ThreadId spawn(std::string name, std::function<void()> body) = 0;
+  virtual ThreadId spawn(std::string name, std::function<void()> body, ThreadRole role) = 0;
+  ThreadId spawn(std::string name, std::function<void()> body) {
+    return spawn(std::move(name), std::move(body), ThreadRole::program);
+  }
   virtual void join(ThreadId thread) = 0;
   virtual ThreadId current_thread() = 0;
   virtual unsigned cores() const = 0;
@@ -38,8 +44,14 @@ class Platform {
   /// shows as a deadlock. A call of `done` that says no must leave nothing behind in the caller.
   virtual void poll_until(const std::function<bool()>& done) = 0;
 
-  /// Marks a branch on a clock or a threshold, where either side is correct. The search takes both.
+  /// Marks a branch on a clock, where either side is correct. The search takes both.
   bool choose(bool guess) { return interleaver_ != nullptr ? interleaver_->choose(guess) : guess; }
+
+  /// A threshold on a count. The search runs everything with the real values, and again with the tiny ones,
+  /// or small programs would never reach what lies past them.
+  std::size_t limit(std::size_t real, std::size_t tiny) const {
+    return interleaver_ != nullptr && interleaver_->has_tiny_limits() ? tiny : real;
+  }
 
   /// Lets the search run other threads here.
   void yield() {

@@ -25,6 +25,7 @@ class Engine : public Interleaver, public Platform {
     std::size_t index = 0;  ///< In order of creation, which depends on the schedule.
     ThreadId id{};          ///< From its name, which does not.
     std::string name;
+    ThreadRole role{};
     bool parked = false;
     bool ended = false;
     bool polling = false;
@@ -36,7 +37,8 @@ class Engine : public Interleaver, public Platform {
 
   Engine(const CostModel& model, StackPool& stacks) : Platform(this), model_(model), stacks_(stacks) {}
 
-  ThreadId spawn(std::string name, std::function<void()> body) final;
+  using Platform::spawn;
+  ThreadId spawn(std::string name, std::function<void()> body, ThreadRole role) final;
   void join(ThreadId thread) final;
   ThreadId current_thread() final { return current().id; }
   unsigned cores() const final { return static_cast<unsigned>(model_.host_cores); }

@@ -45,8 +45,6 @@ class ModelledDriver final : public Driver {
     std::shared_ptr<const BatchShape> shape;
     std::vector<Function> functions;  ///< They only set the cost of a rewrite.
     Mark last_launch;
-
-    auto fields() const { return std::tie(shape->successors, last_launch); }
   };
 
   Stream do_create_stream(DeviceId device, Priority priority) override;

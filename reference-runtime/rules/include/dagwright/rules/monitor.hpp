@@ -24,6 +24,15 @@ class Monitor final : public Observer {
   const std::optional<std::string>& violation() const { return violation_; }
   WaitForGraph wait_for_graph() const;
 
+  /// The call of the runtime that the thread is in, if any.
+  std::optional<Wait::Kind> call_of(ThreadId thread) const;
+  bool runs_host_task(ThreadId thread) const;
+  std::string explain_blocked_submit(ThreadId thread) const;
+  /// Nothing unless some command is ready and has not started.
+  std::optional<std::string> explain_stranded() const;
+  /// From now on, adds a line for each thing that happens.
+  void narrate_to(std::vector<std::string>& lines) { narration_ = &lines; }
+
   void queue_created(QueueId queue, const QueueOptions& options) override;
   void submitted(ThreadId thread, const Command& command) override;
   void started(CommandId command) override;
@@ -54,6 +63,7 @@ class Monitor final : public Observer {
   std::string name_of(Named kind, std::uint64_t id) const;
   std::string describe(CommandId command) const;
   std::string describe(const Blocked& wait) const;
+  bool is_host_task(CommandId command) const;
   void violate(std::string explanation);
 
   Ordering ordering_;
@@ -62,6 +72,7 @@ class Monitor final : public Observer {
   std::map<std::uint64_t, ThreadId> lock_owners_;
   std::map<std::pair<Named, std::uint64_t>, std::string> names_;
   std::optional<std::string> violation_;
+  std::vector<std::string>* narration_ = nullptr;
 };
 
 }  // namespace dagwright::rules

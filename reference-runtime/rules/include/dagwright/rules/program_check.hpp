@@ -6,6 +6,7 @@
 #include <string>
 
 #include "dagwright/rules/program.hpp"
+#include "dagwright/rules/wait_for_graph.hpp"
 
 namespace dagwright::rules {
 
@@ -21,7 +22,7 @@ struct Limits {
 
 struct ProgramVerdict {
   bool exhaustive = false;  ///< If so, a fault that is not named here does not exist.
-  std::optional<std::string> deadlock;
+  std::optional<WaitForGraph> deadlock;
   std::optional<std::string> race;
   std::uint64_t states = 0;
 };

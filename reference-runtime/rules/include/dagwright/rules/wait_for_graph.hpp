@@ -27,4 +27,7 @@ struct WaitForGraph {
 /// stuck behind. The middle of a long chain is left out.
 std::string explain(const WaitForGraph& graph);
 
+/// In Graphviz's language.
+std::string to_dot(const WaitForGraph& graph);
+
 }  // namespace dagwright::rules

@@ -5,12 +5,26 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "dagwright/counters.hpp"
 #include "dagwright/models/cost_model.hpp"
+#include "dagwright/rules/wait_for_graph.hpp"
 #include "dagwright/runtime.hpp"
 
 namespace dagwright::check {
+
+/// It must do the same whenever it is shown the same, and share data between threads only through the
+/// platform's primitives. Kernels, copies and fills have no effect on memory. What escapes it is rethrown.
+using Program = std::function<void(const World&)>;
+
+/// What was picked at each point with more than one option.
+using Choices = std::vector<std::uint32_t>;
+
+std::string token_of(const Choices& choices);
+/// Throws `InputError`.
+Choices choices_of(std::string_view token);
 
 struct SearchOptions {
   std::uint32_t devices = 1;
@@ -18,7 +32,9 @@ struct SearchOptions {
   std::uint64_t max_states = 10'000'000;
   /// Without it every schedule is run, which only tiny programs allow. It is the cross-check.
   bool merge_states = true;
-  std::chrono::steady_clock::time_point deadline = std::chrono::steady_clock::time_point::max();
+  /// If given, and the search is not over when a fifth is left, the rest goes on sampling.
+  std::optional<std::chrono::nanoseconds> budget{};
+  std::uint64_t seed = 0;
   /// Called about once a second with the states seen so far.
   std::function<void(std::uint64_t states)> progress{};
 };
@@ -26,27 +42,36 @@ struct SearchOptions {
 enum class Verdict : std::uint8_t { proved, faulty, inconclusive };
 
 struct Finding {
-  enum class Kind : std::uint8_t { deadlock, misordered };
+  /// The first two end the search. `stranded` alone leaves the verdict `proved`.
+  enum class Kind : std::uint8_t { deadlock, misordered, blocking_submit, stranded };
 
-  Kind kind;
+  Kind kind{};
   std::string explanation;
+  rules::WaitForGraph graph;  ///< Of a deadlock.
+  Choices choices;
+  std::vector<std::string> schedule;  ///< What happened on the way.
+  bool shortest = false;              ///< No schedule with fewer choices shows this kind.
 };
 
 struct SearchResult {
   Verdict verdict = Verdict::inconclusive;
-  std::optional<Finding> finding;
+  bool exhaustive = false;
+  std::vector<Finding> findings;  ///< At most one of each kind, the gravest first.
   std::uint64_t executions = 0;
+  std::uint64_t sampled_executions = 0;  ///< Of those.
   std::uint64_t states = 0;
-  DriverCallCounts driver_calls;  ///< Summed over executions, to show which paths were reached.
+  // Summed over executions, to show which paths were reached.
+  DriverCallCounts driver_calls;
+  WorkCounts counters;
 };
 
 /// Runs `program` under every schedule of its threads, the device's completions and the choices marked with
-/// `Platform::choose`, until one hangs or breaks the ordering rules. Of the model, only the hidden edges
-/// count. Kernels, copies and fills have no effect on memory.
-///
-/// The program must do the same whenever it is shown the same, and share data between threads only through
-/// the platform's primitives. What escapes it is rethrown here.
-SearchResult search(const CostModel& model, const SearchOptions& options,
-                    const std::function<void(const World&)>& program);
+/// `Platform::choose`, with both real and tiny values for `Platform::limit`. Of the model, only the hidden
+/// edges and the host cores count.
+SearchResult search(const CostModel& model, const SearchOptions& options, const Program& program);
+
+/// Runs one schedule, and returns what it shows, the gravest first.
+std::vector<Finding> replay(const CostModel& model, const SearchOptions& options, const Choices& choices,
+                            const Program& program);
 
 }  // namespace dagwright::check

@@ -19,17 +19,22 @@ enum class FindingKind : std::uint8_t {
   program_race,
   not_portable,
   runtime_deadlock,
-  misordered
+  misordered,
+  blocking_submit,
+  stranded
 };
 
-std::vector<std::string> finding_kind_names();
+std::string_view name_of(FindingKind kind);
+/// Throws `InputError` at `place`.
+FindingKind finding_kind_named(std::string_view name, const formats::Place& place);
 std::string_view name_of(check::Verdict verdict);
 
 struct CheckRequest {
   OpenOptions machine;  ///< Its policy, model and budget count. The budget is a minute if it has none.
   bool program_only = false;
   std::uint64_t max_states = check::SearchOptions().max_states;
-  std::set<FindingKind> allowed;  ///< These are reported, but make no verdict `faulty`.
+  std::set<FindingKind> allowed{
+      FindingKind::stranded};  ///< These are reported, but make no verdict `faulty`.
   /// Called about once a second with the states seen so far.
   std::function<void(std::uint64_t states)> progress;
 };
@@ -38,6 +43,10 @@ struct CheckResult {
   struct Finding {
     FindingKind kind;
     std::string explanation;
+    rules::WaitForGraph graph;  ///< Of a hang.
+    std::optional<std::string> replay;
+    std::vector<std::string> schedule;
+    bool shortest = false;
   };
 
   check::Verdict verdict = check::Verdict::inconclusive;
@@ -47,11 +56,18 @@ struct CheckResult {
   std::uint64_t commands = 0;
   std::uint64_t commands_without_accesses = 0;  ///< Kernels and host tasks whose races cannot be checked.
   std::uint64_t executions = 0;
+  std::uint64_t sampled_executions = 0;
   std::uint64_t states = 0;
+  DriverCallCounts driver_calls;
+  WorkCounts counters;
   std::vector<Finding> findings;
 };
 
 /// Checks the program against the ideal runtime, then the policy's real code on it. Throws `InputError`.
 CheckResult check_scenario(const scenarios::Scenario& scenario, const CheckRequest& request);
+
+/// Runs the schedule of a finding's token, under the same policy and model, and returns what it shows.
+std::vector<check::Finding> replay_scenario(const scenarios::Scenario& scenario, const OpenOptions& machine,
+                                            const std::string& token);
 
 }  // namespace dagwright::studies

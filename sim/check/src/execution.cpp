@@ -1,0 +1,113 @@
+#include "execution.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace dagwright::check {
+namespace {
+
+constexpr std::uint64_t steps_between_looks_at_the_clock = 256;
+/// Guards against a program that never ends. Reaching it is never a pass.
+constexpr std::uint64_t max_steps = 10'000'000;
+
+}  // namespace
+
+void SearchedExecutor::begin(sim::Streams& streams, sim::Running operation) {
+  const auto before = [](sim::Running one, sim::Running other) { return one.fields() < other.fields(); };
+  running_.insert(std::lower_bound(running_.begin(), running_.end(), operation, before), operation);
+  observer_.started(streams.operation(operation).command);
+}
+
+void SearchedExecutor::finish(sim::Streams& streams, std::size_t index) {
+  const sim::Running operation = running_[index];
+  running_.erase(running_.begin() + static_cast<std::ptrdiff_t>(index));
+  observer_.finished(streams.operation(operation).command);
+  streams.finish(operation);
+}
+
+Execution::Execution(SearchContext& context, Strategy& strategy, bool narrated)
+    : context_(context),
+      strategy_(strategy),
+      engine_(context.model, context.stacks, strategy, context.memo),
+      executor_(monitor_),
+      driver_(engine_, executor_, context.options.devices) {
+  if (narrated) monitor_.narrate_to(schedule_);
+}
+
+bool Execution::run(Clock::time_point deadline) {
+  const World world{engine_, driver_, &monitor_, context_.options.shared_context};
+  engine_.spawn(
+      "main", [&] { context_.program(world); }, ThreadRole::program);
+  std::vector<sim::Engine::Thread*> enabled;
+  for (std::uint64_t steps = 0; steps < max_steps; ++steps) {
+    const bool can_move = engine_.list_enabled(enabled) || !executor_.running().empty();
+    if (monitor_.violation()) {
+      note(Finding::Kind::misordered, *monitor_.violation() + "\n");
+      return true;
+    }
+    if (!can_move && engine_.all_ended()) return true;
+    if (strategy_.phase() != Strategy::Phase::replaying) look_for_stalls();
+    if (!can_move) {
+      rules::WaitForGraph graph = monitor_.wait_for_graph();
+      std::string explanation = explain(graph);
+      note(Finding::Kind::deadlock, std::move(explanation), std::move(graph));
+      return true;
+    }
+    if (strategy_.states() > context_.options.max_states) return false;
+    if (steps % steps_between_looks_at_the_clock == 0 && Clock::now() > deadline) return false;
+    take_step(enabled);
+  }
+  return false;
+}
+
+void Execution::take_step(const std::vector<sim::Engine::Thread*>& enabled) {
+  actors_.clear();
+  for (const sim::Engine::Thread* const thread : enabled) actors_.push_back(index_of(thread->id));
+  for (const sim::Running operation : executor_.running()) actors_.push_back(operation.stream);
+  if (actors_.size() > 1 && strategy_.phase() == Strategy::Phase::exploring) strategy_.visit(digest());
+  const std::size_t choice = engine_.pick(actors_.size(), actors_);
+  if (choice < enabled.size()) {
+    engine_.take_step(*enabled[choice]);
+  } else {
+    executor_.finish(driver_.streams(), choice - enabled.size());
+  }
+}
+
+/// Both stalls are states in which the runtime and the device have nothing left to do by themselves.
+void Execution::look_for_stalls() {
+  if (!executor_.running().empty()) return;
+  bool host_task_can_move = false;
+  bool any_in_call = false;
+  std::optional<ThreadId> blocked_submitter;
+  for (const sim::Engine::Thread& thread : engine_.threads()) {
+    if (thread.ended) continue;
+    const std::optional<Wait::Kind> call = monitor_.call_of(thread.id);
+    if (engine_.is_bound(thread)) {
+      if (call || (thread.role == ThreadRole::runtime && !monitor_.runs_host_task(thread.id))) return;
+      host_task_can_move |= thread.role == ThreadRole::runtime;
+    }
+    any_in_call |= call.has_value();
+    if (call == Wait::Kind::submit) blocked_submitter = thread.id;
+  }
+  if (blocked_submitter)
+    note(Finding::Kind::blocking_submit, monitor_.explain_blocked_submit(*blocked_submitter));
+  if (any_in_call || host_task_can_move) return;
+  if (const std::optional<std::string> stranded = monitor_.explain_stranded())
+    note(Finding::Kind::stranded, *stranded);
+}
+
+void Execution::note(Finding::Kind kind, std::string explanation, rules::WaitForGraph graph) {
+  if (std::any_of(findings_.begin(), findings_.end(),
+                  [&](const Finding& known) { return known.kind == kind; }))
+    return;
+  findings_.push_back({kind, std::move(explanation), std::move(graph), engine_.choices(), schedule_});
+  if (strategy_.phase() != Strategy::Phase::coasting) reached_kinds_ |= 1U << index_of(kind);
+}
+
+Digest Execution::digest() {
+  writer_.clear();
+  writer_(engine_.digest(), driver_, executor_.running(), monitor_);
+  return Digest::of(writer_.words());
+}
+
+}  // namespace dagwright::check
