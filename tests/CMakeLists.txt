@@ -27,6 +27,7 @@ dagwright_test(simulated_tests
   scenarios/import_test.cpp
   scenarios/settings_test.cpp
   sim/modelled_driver_test.cpp
+  sim/planted_faults_test.cpp
   sim/search_test.cpp
   sim/simulation_test.cpp)
 target_link_libraries(simulated_tests PRIVATE dagwright::check dagwright::rules dagwright::sim)

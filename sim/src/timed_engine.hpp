@@ -36,6 +36,7 @@ class TimedEngine final : public Engine {
   void sleep(Nanoseconds time_ns) override;
 
   void lock(SharedId object) override;
+  void lock_uncontended(SharedId object) override { lock(object); }
   void lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) override;
   void notify(SharedId condition, bool all) override;
   bool choose(bool guess) override { return guess; }

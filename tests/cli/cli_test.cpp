@@ -128,6 +128,36 @@ TEST_F(CommandLine, ChecksFilesAndExitsWithTheWorstVerdict) {
   EXPECT_THAT(dagwright("check chain --allow program-rase").error, HasSubstr("did you mean 'program-race'?"));
 }
 
+TEST_F(CommandLine, ReplaysAndDrawsTheHangThatCheckFound) {
+  folder.write("hang.yaml", R"(buffers: {a: 8, b: 8}
+threads:
+  'le"ft\': [{acquire: a}, {acquire: b}, {release: b}, {release: a}]
+  right: [{acquire: b}, {acquire: a}, {release: a}, {release: b}])");
+  const auto finding = dagwright("check hang.yaml --json --dot hang.dot").json()["findings"][0];
+  EXPECT_EQ(finding["shortest"], true);
+  EXPECT_THAT(contents("hang.dot"), HasSubstr(R"([label="thread le\"ft\\"])"));
+
+  const Reply replayed = dagwright("run hang.yaml --json --replay " + finding["replay"].get<std::string>());
+  EXPECT_EQ(replayed.code, 1);
+  EXPECT_EQ(replayed.json()["outcome"], "deadlock");
+  EXPECT_EQ(replayed.json()["explanation"], finding["explanation"]);
+  for (const char* const token : {"nonsense", "s1-9", "s1-zz"})
+    EXPECT_EQ(dagwright(std::string("run hang.yaml --replay ") + token).code, 2);
+}
+
+TEST_F(CommandLine, HoldsAnswersToATable) {
+  const auto code_with = [&](const std::string& row) {
+    folder.write("answers.tsv",
+                 "\ufeffcase\tpolicy\tverdict\tmust_find\tmust_not_find\r\n" + row + "\r\n\r\n");
+    return dagwright("check accessor-taken-twice --expect answers.tsv").code;
+  };
+  EXPECT_EQ(code_with("accessor-taken-twice\tdefault\tfaulty\tprogram-deadlock\tstranded, misordered"), 0);
+  EXPECT_EQ(code_with("accessor-taken-twice\tdefault\tproved\t-\t-"), 1);
+  EXPECT_EQ(code_with("accessor-taken-twice\tdefault\t*\tprogram-race\t-"), 1);
+  EXPECT_EQ(code_with("accessor-taken-twice\tdefault\t*\t-\tprogram-deadlock"), 1);
+  EXPECT_EQ(code_with("another\tdefault\t*\t-\t-"), 2);
+}
+
 TEST_F(CommandLine, ListsWhatShips) {
   EXPECT_THAT(dagwright("list devices").out, HasSubstr("CPU threads"));
   EXPECT_THAT(dagwright("list scenarios").out, HasSubstr("blocked-chain"));

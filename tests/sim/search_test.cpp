@@ -1,48 +1,60 @@
 #include "dagwright/check/search.hpp"
 
 #include <gmock/gmock.h>
+#include <rapidcheck.h>
 
 #include "dagwright/catalog.hpp"
 #include "dagwright/seams/atomic.hpp"
 #include "dagwright/seams/shared_mutex.hpp"
-#include "support/doubles.hpp"
-#include "support/scenarios.hpp"
+#include "sim/search_scenario.hpp"
+#include "support/property.hpp"
 
 namespace dagwright::test {
 namespace {
 
-using check::Finding;
 using check::SearchResult;
 using check::Verdict;
 using scenarios::load_scenario;
 using testing::HasSubstr;
 
-using Wrap = std::function<void(const World&, const std::function<void(const World&)>&)>;
-
-SearchResult search_scenario(
-    const scenarios::Scenario& scenario, const formats::Overrides& costs = {},
-    const Wrap& wrap = [](const World& world, const auto& go) { go(world); }) {
-  const SchedulerFactory scheduler = load_policy("default").factory();
-  return check::search(load_model(default_model, costs), {scenario.devices, scenario.shared_context},
-                       [&](const World& real) {
-                         wrap(real, [&](const World& world) {
-                           Runtime runtime(world, scheduler);
-                           play(scenario, runtime, {.check_data = false});
-                         });
-                       });
-}
-
 class SoundCase : public testing::TestWithParam<std::string> {};
 
 TEST_P(SoundCase, IsProvedUnderDefault) {
   if (GetParam() == "interpreter-lock") GTEST_SKIP() << "it has too many states to search within a test";
-  const SearchResult result = search_scenario(load_scenario(GetParam()));
-  EXPECT_EQ(result.verdict, Verdict::proved) << result.findings.at(0).explanation;
-  std::cout << result.states << " states in " << result.executions << " executions\n";
+  const std::vector<formats::Overrides> drivers{
+      {}, {{"needs_flush", "true"}}, {{"hardware_queues", "1"}, {"queue_depth", "2"}}};
+  for (const formats::Overrides& costs : drivers) {
+    const SearchResult result = search_scenario(load_scenario(GetParam()), costs);
+    EXPECT_EQ(result.verdict, Verdict::proved);
+    EXPECT_TRUE(result.findings.empty()) << result.findings.at(0).explanation;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Search, SoundCase, testing::ValuesIn(sound_case_names()),
                          [](const auto& test) { return as_test_name(test.param); });
+
+/// Two threads that read, write, wait for and signal two cells. Returns what the cells end with.
+std::array<int, 2> play_scripts(Platform& platform, const std::array<std::vector<int>, 2>& scripts) {
+  using Cells = std::array<int, 2>;
+  Guarded<Cells> cells(platform);
+  Condition changed(platform);
+  const auto play = [&](const std::vector<int>& script, int carried) {
+    for (std::size_t step = 0; step < script.size(); ++step) {
+      platform.checkpoint("before a step", step, carried);
+      const int cell = script[step] % 2;
+      const int action = script[step] / 2;
+      if (action <= 1) carried += cells.lock()->at(cell);
+      if (action >= 2 && action <= 4) cells.lock()->at(cell) = carried;
+      if (action == 3) changed.notify_one();
+      if (action == 4) changed.notify_all();
+      if (action == 5) cells.lock_when(changed, [&](const Cells& now) { return now.at(cell) != 0; });
+    }
+  };
+  const ThreadId other = platform.spawn("other", [&] { play(scripts[1], 10); });
+  play(scripts[0], 1);
+  platform.join(other);
+  return *cells.lock();
+}
 
 TEST(Search, FindsAHangThatOnlySomeSchedulesHave) {
   const SearchResult result = search_scenario(load_scenario("accessors-in-opposite-order"));
@@ -51,52 +63,12 @@ TEST(Search, FindsAHangThatOnlySomeSchedulesHave) {
 }
 
 TEST(Search, ReachesTheBatchedInlineAndBackPressurePathsOfASmallChain) {
-  const SearchResult result = search_scenario(load_scenario("chain", {{"n", "3"}}));
+  const SearchResult result = search_scenario(load_scenario("chain", {{"n", "4"}}));
   EXPECT_EQ(result.verdict, Verdict::proved);
   for (const DriverCall call : {DriverCall::launch, DriverCall::batch_launch, DriverCall::event_wait}) {
     EXPECT_GT(result.driver_calls[call], 0U) << driver_call_names.at(index_of(call));
   }
-}
-
-/// Waiters that share a condition are woken one at a time, as in AdaptiveCpp issue 658.
-class WakesOnlyOne final : public PlatformDouble {
- public:
-  using PlatformDouble::PlatformDouble;
-  void notify(SharedId condition, bool /*all*/) override { PlatformDouble::notify(condition, false); }
-};
-
-TEST(Search, CatchesAPlantedLostWakeUp) {
-  const auto scenario = scenario_of(R"(threads:
-  left: [{host_task: h}, {wait: q}]
-  right: [{wait: q}])");
-  ASSERT_EQ(search_scenario(scenario).verdict, Verdict::proved);
-  const SearchResult result = search_scenario(scenario, {}, [](const World& world, const auto& go) {
-    WakesOnlyOne platform(world.platform);
-    go({platform, world.driver, world.observer});
-  });
-  ASSERT_EQ(result.verdict, Verdict::faulty);
-  EXPECT_EQ(result.findings.at(0).kind, Finding::Kind::deadlock);
-  EXPECT_THAT(result.findings.at(0).explanation,
-              HasSubstr("nothing wakes it though all that it needs is complete"));
-}
-
-SearchResult search_without(DriverCall dropped, const formats::Overrides& costs) {
-  return search_scenario(
-      load_scenario("cross-queue-dependency"), costs, [&](const World& world, const auto& go) {
-        DriverDouble driver(world.driver, [&](DriverCall call) { return call != dropped; });
-        go({world.platform, driver, world.observer});
-      });
-}
-
-TEST(Search, CatchesADroppedStreamWait) {
-  const SearchResult result = search_without(DriverCall::stream_wait, {});
-  ASSERT_EQ(result.verdict, Verdict::faulty);
-  EXPECT_EQ(result.findings.at(0).kind, Finding::Kind::misordered);
-}
-
-TEST(Search, CatchesAProducerThatIsNeverFlushed) {
-  EXPECT_EQ(search_without(DriverCall::copy, {{"needs_flush", "true"}}).verdict, Verdict::proved);
-  EXPECT_EQ(search_without(DriverCall::flush, {{"needs_flush", "true"}}).verdict, Verdict::faulty);
+  EXPECT_GT(result.counters[Work::pause], 0U);
 }
 
 TEST(Search, IsInconclusiveWhenItRunsOutOfStates) {
@@ -107,6 +79,44 @@ TEST(Search, IsInconclusiveWhenItRunsOutOfStates) {
         play(scenario, runtime, {.check_data = false});
       });
   EXPECT_EQ(result.verdict, Verdict::inconclusive);
+}
+
+TEST(Search, SamplesWhatItCannotExhaust) {
+  // The hang needs the other thread to get in at the very start, which a depth-first search tries last.
+  const SearchResult result =
+      check::search(load_model(default_model), {.merge_states = false, .budget = std::chrono::seconds(2)},
+                    [](const World& world) {
+                      Atomic<int> count(world.platform);
+                      const auto add_many = [&] {
+                        for (int round = 0; round < 40; ++round) count.fetch_add(1);
+                      };
+                      const ThreadId other = world.platform.spawn("other", [&] {
+                        if (count.load() == 0) world.platform.poll_until([] { return false; });
+                        add_many();
+                      });
+                      add_many();
+                      world.platform.join(other);
+                    });
+  EXPECT_EQ(result.verdict, Verdict::faulty);
+  EXPECT_GT(result.sampled_executions, 0U);
+}
+
+TEST(Search, BruteForceAndMergingFindTheSameOutcomesOnRandomTinyPrograms) {
+  const CostModel model = load_model(default_model);
+  check_property(2000, [&] {
+    const auto script = rc::gen::resize(
+        4, rc::gen::container<std::vector<int>>(rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, 12))));
+    const std::array<std::vector<int>, 2> scripts{*script, *script};
+    const auto outcomes = [&](bool merge_states) {
+      std::set<std::array<int, 2>> ends;
+      const Verdict verdict = check::search(model, {.merge_states = merge_states}, [&](const World& world) {
+                                ends.insert(play_scripts(world.platform, scripts));
+                              }).verdict;
+      // A hang ends a search, so the ends that were seen before it are a matter of order.
+      return verdict == Verdict::proved ? std::optional(ends) : std::nullopt;
+    };
+    RC_ASSERT(outcomes(true) == outcomes(false));
+  });
 }
 
 TEST(Search, MergingStatesLosesNoOutcome) {

@@ -51,6 +51,7 @@ class PlatformDouble : public Interleaver, public Platform {
   SharedId attach(SharedContents contents) override { return fibers_.attach(contents); }
   void detach(SharedId object) override { fibers_.detach(object); }
   void lock(SharedId object) override { fibers_.lock(object); }
+  void lock_uncontended(SharedId object) override { fibers_.lock_uncontended(object); }
   void unlock(SharedId object) override { fibers_.unlock(object); }
   void lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) override {
     fibers_.lock_when(object, condition, ready);

@@ -21,6 +21,10 @@ std::optional<Wait::Kind> Monitor::call_of(ThreadId thread) const {
                                                                        : std::optional(wait->second.kind);
 }
 
+void Monitor::note_step(ThreadId thread) {
+  if (const auto wait = waits_.find(thread); wait != waits_.end()) wait->second.stepped = true;
+}
+
 bool Monitor::is_host_task(CommandId command) const {
   const auto found = ordering_.pending().find(command);
   return found != ordering_.pending().end() && found->second.kind == "host task";

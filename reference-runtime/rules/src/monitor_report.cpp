@@ -53,7 +53,7 @@ std::string Monitor::explain_blocked_submit(ThreadId thread) const {
 
 std::optional<std::string> Monitor::explain_stranded() const {
   for (const auto& [command, pending] : ordering_.pending()) {
-    if (!pending.started && pending.must_follow.empty())
+    if (!pending.started && pending.must_follow.empty() && pending.kind != "host accessor")
       return describe(command) +
              " is ready, but nothing starts it until the program calls the runtime again\n";
   }

@@ -123,6 +123,8 @@ Duties Dispatcher::end_turn(Turn turn) {
   if (turn.timed) pace_.turn_ended(turn.began_ns, turn.ended_ns);
   graph_.lanes().publish(turn.report);
   for (const Position position : turn.report.completed) graph_.complete(position, duties.effects);
+  meter_.charge(Work::batched, turn.report.batched);
+  meter_.charge(Work::pause, turn.report.pauses);
   turn.report.clear();
   spare_turn_ = std::move(turn);
   duties.effects.wake_waiters = true;

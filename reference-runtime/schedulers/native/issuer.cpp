@@ -15,11 +15,7 @@ constexpr std::uint64_t commands_between_marks = 1024;
 }  // namespace
 
 Issuer::Issuer(const Services& services, bool batching)
-    : world_(services.world),
-      driver_(services.world.driver),
-      errors_(services.errors),
-      batching_(batching),
-      meter_(services.world.platform) {}
+    : world_(services.world), driver_(services.world.driver), errors_(services.errors), batching_(batching) {}
 
 void Issuer::issue(std::span<const Ticket> pile, IssueReport& report) {
   for (const Ticket& ticket : pile) {
@@ -86,7 +82,7 @@ void Issuer::launch_run(Lane& lane, std::uint64_t through) {
       rest = rest.subspan(1);
       continue;
     }
-    meter_.charge(Work::batched, batch.size());
+    report_.batched += batch.size();
     note_issued(lane, batch);
     if (std::any_of(batch.begin() + 1, batch.end(), may_be_awaited))
       fence_covering(lane, lane.timeline.issued());
@@ -124,7 +120,7 @@ void Issuer::limit_work_in_flight(Lane& lane) {
   const std::uint64_t previous_mark = std::exchange(lane.mark, lane.timeline.issued());
   fence_covering(lane, lane.mark);
   if (const std::optional<Fence> fence = fence_covering(lane, previous_mark)) {
-    meter_.charge(Work::pause);
+    ++report_.pauses;
     errors_.attempt([&] { driver_.wait(fence->event); });
     note_complete(lane, fence->sequence);
     report_.completed.push_back({lane.id, fence->sequence});

@@ -26,7 +26,6 @@ class Issuer {
   /// Issues and flushes the whole pile, and fills in `report`, which must be empty.
   void issue(std::span<const Ticket> pile, IssueReport& report);
 
-  Meter& meter() { return meter_; }
   auto fields() const { return std::tie(lanes_, event_pools_); }
 
  private:
@@ -66,7 +65,6 @@ class Issuer {
   Driver& driver_;
   ErrorLog& errors_;
   bool batching_;
-  Meter meter_;
   std::map<DeviceId, EventPool> event_pools_;
   std::map<LaneId, Lane> lanes_;
   std::vector<Lane*> touched_;

@@ -154,8 +154,6 @@ void NativeScheduler::learn_complete(Position position) {
 void NativeScheduler::publish_work() {
   const Recap recap(platform_);
   dispatcher_.lock()->meter().publish();
-  recap.keep_only("publishing work");
-  issuer_.lock()->meter().publish();
   recap.keep_only("published work");
 }
 
@@ -188,7 +186,7 @@ void NativeScheduler::hand_out(Duties& duties) {
 Duties NativeScheduler::issue(Turn& turn) {
   const Recap recap(platform_);
   if (turn.timed) turn.began_ns = platform_.now();
-  issuer_.lock()->issue(turn.pile, turn.report);
+  issuer_.lock_uncontended()->issue(turn.pile, turn.report);
   turn.pile.clear();
   if (turn.timed) turn.ended_ns = platform_.now();
   recap.keep_only("ending a turn", turn);

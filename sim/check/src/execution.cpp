@@ -67,6 +67,7 @@ void Execution::take_step(const std::vector<sim::Engine::Thread*>& enabled) {
   if (actors_.size() > 1 && strategy_.phase() == Strategy::Phase::exploring) strategy_.visit(digest());
   const std::size_t choice = engine_.pick(actors_.size(), actors_);
   if (choice < enabled.size()) {
+    monitor_.note_step(enabled[choice]->id);
     engine_.take_step(*enabled[choice]);
   } else {
     executor_.finish(driver_.streams(), choice - enabled.size());
@@ -81,7 +82,9 @@ void Execution::look_for_stalls() {
   std::optional<ThreadId> blocked_submitter;
   for (const sim::Engine::Thread& thread : engine_.threads()) {
     if (thread.ended) continue;
-    const std::optional<Wait::Kind> call = monitor_.call_of(thread.id);
+    // A thread that has yet to take its call's first step, and is free to, could as well not have made it.
+    const bool about_to_call = engine_.is_bound(thread) && !monitor_.has_stepped_in_call(thread.id);
+    const std::optional<Wait::Kind> call = about_to_call ? std::nullopt : monitor_.call_of(thread.id);
     if (engine_.is_bound(thread)) {
       if (call || (thread.role == ThreadRole::runtime && !monitor_.runs_host_task(thread.id))) return;
       host_task_can_move |= thread.role == ThreadRole::runtime;

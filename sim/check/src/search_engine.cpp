@@ -1,6 +1,7 @@
 #include "search_engine.hpp"
 
 #include <array>
+#include <stdexcept>
 
 namespace dagwright::check {
 
@@ -107,6 +108,12 @@ void SearchEngine::lock(SharedId object) {
   history().wants = object;
   suspend();
   history().wants.reset();
+  lock_uncontended(object);
+}
+
+void SearchEngine::lock_uncontended(SharedId object) {
+  if (shared(object).owner != nullptr)
+    throw std::logic_error("a lock that was said to be uncontended is taken");
   shared(object).owner = &current();
   show(objects_[index_of(object)].contents);
 }

@@ -46,6 +46,7 @@ class SearchEngine final : public sim::Engine {
   SharedId attach(SharedContents contents) override;
   void detach(SharedId object) override;
   void lock(SharedId object) override;
+  void lock_uncontended(SharedId object) override;
   void lock_when(SharedId object, SharedId condition, const std::function<bool()>& ready) override;
   void notify(SharedId condition, bool all) override;
   bool choose(bool guess) override;

@@ -40,6 +40,10 @@ class Mutex {
     }
   }
 
+  void lock_uncontended() {
+    attachment_.interleaver != nullptr ? attachment_.interleaver->lock_uncontended(attachment_.id) : lock();
+  }
+
   void unlock() {
     if (attachment_.interleaver != nullptr) {
       attachment_.interleaver->unlock(attachment_.id);
@@ -127,6 +131,13 @@ class Guarded {
 
   Locked<T> lock() {
     mutex_.lock();
+    return {mutex_, value_};
+  }
+
+  /// For data that something else already gives to one thread at a time, and that is only ever locked this
+  /// way. The search checks the claim, and saves a step.
+  Locked<T> lock_uncontended() {
+    mutex_.lock_uncontended();
     return {mutex_, value_};
   }
 

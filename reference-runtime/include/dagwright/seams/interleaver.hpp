@@ -36,6 +36,8 @@ class Interleaver {
 
   /// Other fibers may run first. The caller then knows the contents.
   virtual void lock(SharedId object) = 0;
+  /// With no step before it. Throws `std::logic_error` if the lock is taken.
+  virtual void lock_uncontended(SharedId object) = 0;
   virtual void unlock(SharedId object) = 0;
 
   /// Locks `object` once `ready`, sleeping on `condition` in the meantime.

@@ -26,6 +26,10 @@ class Monitor final : public Observer {
 
   /// The call of the runtime that the thread is in, if any.
   std::optional<Wait::Kind> call_of(ThreadId thread) const;
+  void note_step(ThreadId thread);
+  bool has_stepped_in_call(ThreadId thread) const {
+    return waits_.contains(thread) && waits_.at(thread).stepped;
+  }
   bool runs_host_task(ThreadId thread) const;
   std::string explain_blocked_submit(ThreadId thread) const;
   /// Nothing unless some command is ready and has not started.
@@ -54,6 +58,7 @@ class Monitor final : public Observer {
     Origin origin;
     std::string name;
     CommandSet needs;
+    bool stepped = false;
 
     auto fields() const { return std::tie(needs); }
   };
