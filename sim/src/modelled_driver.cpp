@@ -177,6 +177,12 @@ void ModelledDriver::do_flush(Stream stream) {
   streams_.flush(number_of(stream));
 }
 
+void ModelledDriver::enter_query(DriverCall call) {
+  ++askers_;
+  enter(call, 0, false);
+  --askers_;
+}
+
 bool ModelledDriver::answer(Mark mark) {
   const bool complete = streams_.reached(mark);
   engine_.spend(complete ? model_.event_query_complete_ns : model_.event_query_pending_ns);
@@ -184,12 +190,12 @@ bool ModelledDriver::answer(Mark mark) {
 }
 
 bool ModelledDriver::do_query(DriverEvent event) {
-  enter(DriverCall::event_query, 0, false);
+  enter_query(DriverCall::event_query);
   return answer(events_[index_of(event)]);
 }
 
 bool ModelledDriver::do_query(Stream stream) {
-  enter(DriverCall::stream_query, 0, false);
+  enter_query(DriverCall::stream_query);
   return answer(streams_.tail(number_of(stream)));
 }
 

@@ -156,6 +156,17 @@ void Streams::retire_head(StreamState& stream) {
   engine_.note_change(latency_ns);
 }
 
+bool Streams::has_waiters() const {
+  return std::any_of(streams_.begin(), streams_.end(),
+                     [](const StreamState& stream) { return !stream.waiters.empty(); });
+}
+
+void Streams::list_commands(std::vector<CommandId>& commands) const {
+  for (const StreamState& stream : streams_) {
+    for (const DeviceOperation& operation : stream.operations) commands.push_back(operation.command);
+  }
+}
+
 void Streams::Item::write_state(StateWriter& writer) const {
   writer(operations, awaited, shape != nullptr);
   if (shape) writer(shape->successors);

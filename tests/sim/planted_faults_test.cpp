@@ -121,6 +121,23 @@ TEST(PlantedFault, TheFastPathDropsAnotherQueuesEvent) {
       HasSubstr("started before kernel produce"));
 }
 
+TEST(PlantedFault, AKernelQueuedBehindAnotherIgnoresAHostAccessor) {
+  // It shows only if the first kernel ends before the release, though no thread looks at the device.
+  class IgnoresBuffers final : public Eager {
+   public:
+    using Eager::Eager;
+    Completion tamper(Command& command) override {
+      if (command.identity.label == "second") command.accesses.clear();
+      return Eager::tamper(command);
+    }
+  };
+  const auto scenario = scenario_of(R"(queues: {s: {in_order: true}}
+buffers: {a: 8}
+threads: {main: [{acquire: a}, {kernel: first}, {kernel: second, read: a}, {work: 0}, {release: a}]})");
+  EXPECT_THAT(expect_caught(search_behind<IgnoresBuffers>(scenario), Kind::misordered),
+              HasSubstr("started before host accessor"));
+}
+
 TEST(PlantedFault, ABarrierReusesTheLastRecordedEvent) {
   EXPECT_THAT(expect_caught(
                   search_behind<BarrierReusesTheLastEvent>(load_scenario("barrier-covers-eventless-kernel")),

@@ -40,7 +40,8 @@ bool Execution::run(Clock::time_point deadline) {
       "main", [&] { context_.program(world); }, ThreadRole::program);
   std::vector<sim::Engine::Thread*> enabled;
   for (std::uint64_t steps = 0; steps < max_steps; ++steps) {
-    const bool can_move = engine_.list_enabled(enabled) || !executor_.running().empty();
+    const bool any_is_bound = engine_.list_enabled(enabled);
+    const bool can_move = any_is_bound || !executor_.running().empty();
     if (monitor_.violation()) {
       note(Finding::Kind::misordered, *monitor_.violation() + "\n");
       return true;
@@ -55,15 +56,41 @@ bool Execution::run(Clock::time_point deadline) {
     }
     if (strategy_.states() > context_.options.max_states) return false;
     if (steps % steps_between_looks_at_the_clock == 0 && Clock::now() > deadline) return false;
-    take_step(enabled);
+    take_step(enabled, any_is_bound);
   }
   return false;
 }
 
-void Execution::take_step(const std::vector<sim::Engine::Thread*>& enabled) {
+/// A partial-order reduction. The end of a device operation commutes with every step that does not look at
+/// the device, and a late end is the worst case for the ordering rules, so it is put off unless that could
+/// hide something: an answer, a start ahead of a command that the device does not hold, or a stall.
+bool Execution::device_can_wait() {
+  if (!context_.options.merge_states || context_.model.needs_flush || driver_.is_watched() ||
+      engine_.has_pollers())
+    return false;
+  on_device_.clear();
+  driver_.streams().list_commands(on_device_);
+  std::sort(on_device_.begin(), on_device_.end());
+  const auto is_on_device = [&](CommandId command) {
+    return std::binary_search(on_device_.begin(), on_device_.end(), command);
+  };
+  const std::optional<Lull> quiet = lull();
+  for (const auto& [command, pending] : monitor_.ordering().pending()) {
+    if (is_on_device(command)
+            ? !std::all_of(pending.must_follow.begin(), pending.must_follow.end(), is_on_device)
+            : quiet.has_value())
+      return false;
+  }
+  return !quiet || !quiet->blocked_submitter;
+}
+
+void Execution::take_step(const std::vector<sim::Engine::Thread*>& enabled, bool any_is_bound) {
   actors_.clear();
   for (const sim::Engine::Thread* const thread : enabled) actors_.push_back(index_of(thread->id));
-  for (const sim::Running operation : executor_.running()) actors_.push_back(operation.stream);
+  if (!executor_.running().empty() &&
+      !(any_is_bound && engine_.recall_or([&] { return Digest{device_can_wait() ? 1U : 0U}; }).low != 0)) {
+    for (const sim::Running operation : executor_.running()) actors_.push_back(operation.stream);
+  }
   if (actors_.size() > 1 && strategy_.phase() == Strategy::Phase::exploring) strategy_.visit(digest());
   const std::size_t choice = engine_.pick(actors_.size(), actors_);
   if (choice < enabled.size()) {
@@ -74,27 +101,30 @@ void Execution::take_step(const std::vector<sim::Engine::Thread*>& enabled) {
   }
 }
 
-/// Both stalls are states in which the runtime and the device have nothing left to do by themselves.
-void Execution::look_for_stalls() {
-  if (!executor_.running().empty()) return;
-  bool host_task_can_move = false;
-  bool any_in_call = false;
-  std::optional<ThreadId> blocked_submitter;
+std::optional<Execution::Lull> Execution::lull() {
+  Lull quiet;
   for (const sim::Engine::Thread& thread : engine_.threads()) {
     if (thread.ended) continue;
     // A thread that has yet to take its call's first step, and is free to, could as well not have made it.
     const bool about_to_call = engine_.is_bound(thread) && !monitor_.has_stepped_in_call(thread.id);
     const std::optional<Wait::Kind> call = about_to_call ? std::nullopt : monitor_.call_of(thread.id);
     if (engine_.is_bound(thread)) {
-      if (call || (thread.role == ThreadRole::runtime && !monitor_.runs_host_task(thread.id))) return;
-      host_task_can_move |= thread.role == ThreadRole::runtime;
+      if (call || (thread.role == ThreadRole::runtime && !monitor_.runs_host_task(thread.id)))
+        return std::nullopt;
+      quiet.host_task_can_move |= thread.role == ThreadRole::runtime;
     }
-    any_in_call |= call.has_value();
-    if (call == Wait::Kind::submit) blocked_submitter = thread.id;
+    quiet.any_in_call |= call.has_value();
+    if (call == Wait::Kind::submit) quiet.blocked_submitter = thread.id;
   }
-  if (blocked_submitter)
-    note(Finding::Kind::blocking_submit, monitor_.explain_blocked_submit(*blocked_submitter));
-  if (any_in_call || host_task_can_move) return;
+  return quiet;
+}
+
+void Execution::look_for_stalls() {
+  const std::optional<Lull> quiet = executor_.running().empty() ? lull() : std::nullopt;
+  if (!quiet) return;
+  if (quiet->blocked_submitter)
+    note(Finding::Kind::blocking_submit, monitor_.explain_blocked_submit(*quiet->blocked_submitter));
+  if (quiet->any_in_call || quiet->host_task_can_move) return;
   if (const std::optional<std::string> stranded = monitor_.explain_stranded())
     note(Finding::Kind::stranded, *stranded);
 }

@@ -53,7 +53,16 @@ class Execution {
   WorkCounts counters() const { return engine_.work_done(); }
 
  private:
-  void take_step(const std::vector<sim::Engine::Thread*>& enabled);
+  /// What the threads are doing, if the runtime has nothing left to do by itself.
+  struct Lull {
+    bool host_task_can_move = false;
+    bool any_in_call = false;
+    std::optional<ThreadId> blocked_submitter;
+  };
+
+  std::optional<Lull> lull();
+  bool device_can_wait();
+  void take_step(const std::vector<sim::Engine::Thread*>& enabled, bool any_is_bound);
   void look_for_stalls();
   void note(Finding::Kind kind, std::string explanation, rules::WaitForGraph graph = {});
   Digest digest();
@@ -67,6 +76,7 @@ class Execution {
   sim::ModelledDriver driver_;
   StateWriter writer_;
   std::vector<std::uint64_t> actors_;
+  std::vector<CommandId> on_device_;
   std::vector<Finding> findings_;
   std::uint32_t reached_kinds_ = 0;
 };

@@ -16,15 +16,6 @@ std::size_t SearchEngine::pick(std::size_t options, std::span<const std::uint64_
                       : choices_.emplace_back(static_cast<std::uint32_t>(strategy_.pick(options, actors)));
 }
 
-template <class Compute>
-Digest SearchEngine::recall_or(const Compute& compute) {
-  if (!replaying()) {
-    memo_.resize(recalled_);
-    memo_.push_back(compute());
-  }
-  return memo_.at(recalled_++);
-}
-
 bool SearchEngine::list_enabled(std::vector<Thread*>& enabled) {
   // Until its next step a fiber touches nothing shared, so there is no choice in when it gets there.
   for (; !woken_.empty(); woken_.pop_front()) resume(*woken_.front());

@@ -27,6 +27,16 @@ class SearchEngine final : public sim::Engine {
 
   /// Asks the strategy, if there is a choice.
   std::size_t pick(std::size_t options, std::span<const std::uint64_t> actors = {});
+  /// `compute` must depend only on the execution so far.
+  template <class Compute>
+  Digest recall_or(const Compute& compute) {
+    if (coasting()) return compute();
+    if (!replaying()) {
+      memo_.resize(recalled_);
+      memo_.push_back(compute());
+    }
+    return memo_.at(recalled_++);
+  }
   const Choices& choices() const { return choices_; }
 
   /// Replaces the list with the fibers that can take a step. Returns whether any of them is bound to.
@@ -81,8 +91,6 @@ class SearchEngine final : public sim::Engine {
   History& history() { return histories_[current().index]; }
   bool coasting() const { return strategy_.phase() == Strategy::Phase::coasting; }
   bool replaying() const { return strategy_.phase() == Strategy::Phase::replaying; }
-  template <class Compute>
-  Digest recall_or(const Compute& compute);
   void show(const Digest& value);
   void refresh(SharedId object);
 

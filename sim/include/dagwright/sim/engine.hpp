@@ -65,6 +65,7 @@ class Engine : public Interleaver, public Platform {
   /// Something has happened that a poll could notice.
   void note_change(Nanoseconds delay_ns);
 
+  bool has_pollers() const { return !pollers_.empty(); }
   Thread& current();
   const CostModel& model() const { return model_; }
 

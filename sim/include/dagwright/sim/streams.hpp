@@ -85,6 +85,10 @@ class Streams {
   Priority priority(std::uint32_t stream) const { return streams_[stream].priority; }
   void finish(Running running);
 
+  bool has_waiters() const;
+  /// Appends the commands that have been added and have not retired.
+  void list_commands(std::vector<CommandId>& commands) const;
+
   void write_state(StateWriter& writer) const;
 
  private:

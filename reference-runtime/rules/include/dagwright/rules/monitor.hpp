@@ -23,6 +23,7 @@ class Monitor final : public Observer {
   /// The first command that started too early, or wait that returned too early.
   const std::optional<std::string>& violation() const { return violation_; }
   WaitForGraph wait_for_graph() const;
+  const Ordering& ordering() const { return ordering_; }
 
   /// The call of the runtime that the thread is in, if any.
   std::optional<Wait::Kind> call_of(ThreadId thread) const;
@@ -60,7 +61,7 @@ class Monitor final : public Observer {
     CommandSet needs;
     bool stepped = false;
 
-    auto fields() const { return std::tie(needs); }
+    auto fields() const { return std::tie(needs, stepped); }
   };
 
   class GraphBuilder;

@@ -30,7 +30,8 @@ struct SearchOptions {
   std::uint32_t devices = 1;
   bool shared_context = false;
   std::uint64_t max_states = 10'000'000;
-  /// Without it every schedule is run, which only tiny programs allow. It is the cross-check.
+  /// Without it, and the reductions that go with it, every schedule is run, which only tiny programs allow.
+  /// It is the cross-check.
   bool merge_states = true;
   /// If given, and the search is not over when a fifth is left, the rest goes on sampling.
   std::optional<std::chrono::nanoseconds> budget{};
