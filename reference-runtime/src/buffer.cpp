@@ -36,7 +36,7 @@ void HostAccessor::release() noexcept {
   RuntimeCore* const core = std::exchange(core_, nullptr);
   if (core == nullptr) return;
   data_ = nullptr;
-  const ObservedWait observed(core->world, {Wait::Kind::other_call});
+  const ObservedWait observed(core->world, {Wait::Kind::release});
   if (core->world.observer != nullptr) core->world.observer->finished(event_.command);
   core->scheduler->release(event_.completion);
 }

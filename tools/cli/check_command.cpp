@@ -60,6 +60,8 @@ void print_summary(const std::string& file, const CheckResult& result, const std
        fmt::format("{}, {} and {} in {}", counted(result.commands, "command", "commands"),
                    counted(result.states, "state", "states"),
                    counted(result.executions, "execution", "executions"), readable_time(elapsed_ns))});
+  if (result.sampled_executions != 0)
+    rows.push_back({"  sampled", readable_count(result.sampled_executions) + " of those executions"});
   if (result.commands_without_accesses != 0) {
     rows.push_back({"  unchecked", "races of " +
                                        counted(result.commands_without_accesses, "command that declares",

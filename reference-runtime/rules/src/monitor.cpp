@@ -64,6 +64,8 @@ void Monitor::finished(CommandId command) {
 
 void Monitor::blocked(ThreadId thread, const Wait& wait) {
   Blocked entry{wait.kind, wait.object, wait.origin, std::string(wait.name), {}};
+  // A release counts from its first moment, when the accessor ends, so it cannot be taken as not yet begun.
+  entry.stepped = wait.kind == Wait::Kind::release;
   if (wait.kind == Wait::Kind::queue) {
     entry.needs = ordering_.pending_on(static_cast<QueueId>(wait.object));
   } else if (wait.kind == Wait::Kind::buffer) {

@@ -24,6 +24,7 @@ std::string Monitor::describe(const Blocked& wait) const {
   switch (wait.kind) {
     case Wait::Kind::submit:
       return "is blocked inside the submission" + at(wait.origin);
+    case Wait::Kind::release:
     case Wait::Kind::other_call:
       return "is blocked inside the runtime";
     case Wait::Kind::event:

@@ -15,6 +15,7 @@ namespace dagwright {
 struct Wait {
   enum class Kind : std::uint8_t {
     submit,
+    release,
     other_call,
     event,
     poll,
