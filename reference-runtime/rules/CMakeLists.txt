@@ -10,6 +10,7 @@ dagwright_library(rules
   src/ordering.cpp
   src/program_graph.cpp
   src/wait_for_dot.cpp
-  src/wait_for_graph.cpp)
+  src/wait_for_graph.cpp
+  src/wording.cpp)
 target_include_directories(dagwright_rules SYSTEM PUBLIC ${xxhash_INCLUDE_DIRS})
 target_link_libraries(dagwright_rules PUBLIC dagwright::runtime PRIVATE Boost::headers)

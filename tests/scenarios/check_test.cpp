@@ -156,6 +156,21 @@ TEST(Check, BlamesAFixedPoolsHangOnWhatSyclDoesNotPromise) {
   EXPECT_EQ(kinds_of(result), "not-portable");
 }
 
+TEST(Check, NamesAHostTaskThatHangsAfterItsThreadHasEnded) {
+  const CheckResult result =
+      check_program(scenario_of("threads: {main: [{host_task: h, do: [{await: f}]}]}"));
+  EXPECT_THAT(result.findings.at(0).explanation, HasSubstr("host task h (test.yaml:1) waits for flag f"));
+}
+
+TEST(Check, LeavesTheRuntimeUndecidedOnAnAllowedRaceWithAFree) {
+  studies::CheckRequest request;
+  request.allowed.insert(FindingKind::program_race);
+  const CheckResult result = studies::check_scenario(
+      scenario_of("memory: {p: 8}\nthreads: {a: [{free: p}], b: [{kernel: k, write: p}]}"), request);
+  EXPECT_EQ(kinds_of(result), "program-race");
+  EXPECT_EQ(result.verdict, Verdict::inconclusive);
+}
+
 TEST(Check, IsInconclusiveWhenItsBudgetEnds) {
   studies::CheckRequest request;
   request.machine.budget_ns = 200'000'000;

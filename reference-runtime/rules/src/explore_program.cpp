@@ -30,6 +30,7 @@ ProgramVerdict explore_program(const Program& program, const Limits& limits, Hos
     if (!verdict.race) verdict.race = run.race();
     const std::vector<IdealRun::ActorId> moves = run.movable();
     if (moves.empty() && !run.finished() && !verdict.deadlock) verdict.deadlock = run.wait_for_graph();
+    if (verdict.deadlock && host_threads == HostThreads::one) return verdict;
     if (verdict.race && verdict.deadlock) break;
 
     for (const IdealRun::ActorId actor : moves) {

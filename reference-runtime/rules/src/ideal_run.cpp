@@ -38,19 +38,6 @@ bool conflict(const Program::Use& one, const Program::Use& other) {
 
 }  // namespace
 
-std::string describe_race(const Program& program, Program::OpIndex one, Program::OpIndex other,
-                          std::uint32_t storage) {
-  const auto describe = [&](Program::OpIndex index) {
-    constexpr std::array<const char*, 10> words{"kernel",        "copy",    "fill",    "host task", "barrier",
-                                                "host accessor", "release", "destroy", "free",      "work"};
-    const Program::Op& op = program.ops[index];
-    const Program::Site& site = program.sites[op.site];
-    return words.at(index_of(op.kind)) + (site.label.empty() ? "" : " " + site.label) + at(site.origin);
-  };
-  return describe(std::min(one, other)) + " and " + describe(std::max(one, other)) + " conflict on " +
-         program.storage[storage].name + ", and nothing makes the one wait for the other\n";
-}
-
 IdealRun::IdealRun(const Program& program, HostThreads host_threads)
     : program_(&program), host_threads_(host_threads) {
   for (std::uint32_t queue = 0; queue < program.queues.size(); ++queue)
@@ -184,30 +171,30 @@ void IdealRun::finish(CommandId command) {
   for (const CommandId ready : ordering_.finish(command)) start(ready);
 }
 
-std::optional<std::string> IdealRun::race() const {
-  struct Active {
-    ActorId actor;
-    OpIndex op;
-    const Program::Use* use;
-  };
-  std::vector<Active> active;
-  for (const auto& [id, actor] : actors_) {
-    if (actor.queued) continue;
-    for (const OpIndex index : {is_command(id) ? op_of(id) : Program::no_event,
-                                actor.next != actor.end ? actor.next : Program::no_event}) {
-      if (index == Program::no_event || actor.begun) continue;
-      // A thread's next op counts too if it names a buffer, which is then a use of the handle.
-      const bool under_way = is_command(id) || program_->ops[index].kind == Kind::work ||
-                             program_->ops[index].kind == Kind::free;
-      for (const Program::Use& use : program_->uses_of(program_->ops[index])) {
-        const bool tracked = program_->is_tracked(use);
-        if (tracked ? is_command(id) : !under_way) continue;
-        if (freed_by_.contains(use.storage))
-          return describe_race(*program_, freed_by_.at(use.storage), index, use.storage);
-        if (!tracked) active.push_back({id, index, &use});
-      }
+std::vector<IdealRun::ActiveUse> IdealRun::active_uses() const {
+  std::vector<ActiveUse> active;
+  const auto add = [&](ActorId actor, OpIndex op, bool tracked) {
+    for (const Program::Use& use : program_->uses_of(program_->ops[op])) {
+      if (program_->is_tracked(use) == tracked) active.push_back({actor, op, &use});
     }
+  };
+  for (const auto& [id, actor] : actors_) {
+    if (actor.queued || actor.begun) continue;
+    if (is_command(id)) add(id, op_of(id), false);
+    if (actor.next == actor.end) continue;
+    const Kind next = program_->ops[actor.next].kind;
+    add(id, actor.next, next != Kind::work && next != Kind::free);
   }
+  return active;
+}
+
+std::optional<std::string> IdealRun::race() const {
+  std::vector<ActiveUse> active = active_uses();
+  for (const auto& [actor, op, use] : active) {
+    if (freed_by_.contains(use->storage))
+      return describe_race(*program_, freed_by_.at(use->storage), op, use->storage);
+  }
+  std::erase_if(active, [&](const ActiveUse& one) { return program_->is_tracked(*one.use); });
   for (auto one = active.begin(); one != active.end(); ++one) {
     for (auto other = active.begin(); other != one; ++other) {
       if (one->actor != other->actor && conflict(*one->use, *other->use))

@@ -29,6 +29,7 @@ class IdealRun {
   bool can_move(ActorId id) const;
   void move(ActorId id);
 
+  std::size_t commands_pending() const { return ordering_.pending().size(); }
   bool finished() const { return actors_.empty() && ordering_.pending().empty(); }
   /// Two conflicting accesses to untracked memory that are under way now, or one to freed memory.
   std::optional<std::string> race() const;
@@ -51,6 +52,14 @@ class IdealRun {
     auto fields() const { return std::tie(next, begun, queued, needs); }
   };
 
+  struct ActiveUse {
+    ActorId actor;
+    OpIndex op;
+    const Program::Use* use;
+  };
+
+  /// The accesses to untracked memory that are under way, and the buffers that threads are about to name.
+  std::vector<ActiveUse> active_uses() const;
   bool is_command(ActorId id) const { return id >= program_->threads.size(); }
   OpIndex op_of(ActorId command) const { return static_cast<OpIndex>(command - program_->threads.size()); }
   CommandId command_of(OpIndex event) const;

@@ -7,7 +7,12 @@ namespace dagwright::rules {
 
 std::string Monitor::name_of(Named kind, std::uint64_t id) const {
   const auto found = names_.find({kind, id});
-  if (kind == Named::thread) return found == names_.end() ? "a thread" : "thread " + found->second;
+  if (kind == Named::thread) {
+    for (const auto& [command, thread] : on_host_) {
+      if (index_of(thread) == id && is_host_task(command)) return describe(command);
+    }
+    return found == names_.end() ? "a thread" : "thread " + found->second;
+  }
   return (kind == Named::queue ? "queue " : "buffer ") +
          (found == names_.end() ? std::to_string(id) : found->second);
 }
@@ -111,9 +116,9 @@ class Monitor::GraphBuilder {
     const std::size_t vertex = commands_.at(command);
     graph_.vertices[vertex].dead_end =
         pending.started ? "has started and does not finish" : "is ready, but nothing starts it";
-    constexpr std::size_t most_stranded_told = 3;
-    graph_.vertices[vertex].must_be_told =
-        !pending.started && pending.must_follow.empty() && ++stranded_ <= most_stranded_told;
+    constexpr std::size_t most_causes_told = 4;
+    const bool is_cause = pending.must_follow.empty() && (!pending.started || monitor_.is_host_task(command));
+    graph_.vertices[vertex].must_be_told = is_cause && ++causes_ <= most_causes_told;
     link_to_commands(vertex, pending.must_follow, "must follow");
     const auto holder = monitor_.on_host_.find(command);
     if (holder != monitor_.on_host_.end() && !monitor_.is_host_task(command))
@@ -137,7 +142,7 @@ class Monitor::GraphBuilder {
 
   const Monitor& monitor_;
   WaitForGraph graph_;
-  std::size_t stranded_ = 0;
+  std::size_t causes_ = 0;
   std::map<ThreadId, std::size_t> threads_;
   std::map<CommandId, std::size_t> commands_;
 };

@@ -15,6 +15,8 @@ inline std::string at(Origin origin) {
          ")";
 }
 
+/// For the ops that access storage, and "the step" for the rest.
+std::string describe_op(const Program& program, Program::OpIndex index);
 std::string describe_race(const Program& program, Program::OpIndex one, Program::OpIndex other,
                           std::uint32_t storage);
 

@@ -39,7 +39,7 @@ bool Execution::run(Clock::time_point deadline) {
   engine_.spawn(
       "main", [&] { context_.program(world); }, ThreadRole::program);
   std::vector<sim::Engine::Thread*> enabled;
-  for (std::uint64_t steps = 0; steps < max_steps; ++steps) {
+  for (; steps_ < max_steps; ++steps_) {
     const bool any_is_bound = engine_.list_enabled(enabled);
     const bool can_move = any_is_bound || !executor_.running().empty();
     if (monitor_.violation()) {
@@ -55,7 +55,7 @@ bool Execution::run(Clock::time_point deadline) {
       return true;
     }
     if (strategy_.states() > context_.options.max_states) return false;
-    if (steps % steps_between_looks_at_the_clock == 0 && Clock::now() > deadline) return false;
+    if (steps_ % steps_between_looks_at_the_clock == 0 && Clock::now() > deadline) return false;
     take_step(enabled, any_is_bound);
   }
   return false;

@@ -49,6 +49,7 @@ class Execution {
   const std::vector<Finding>& findings() const { return findings_; }
   /// Whether the strategy had reached the finding on purpose, rather than by coasting.
   bool reached(Finding::Kind kind) const { return (reached_kinds_ >> index_of(kind) & 1U) != 0; }
+  std::uint64_t steps() const { return steps_; }
   DriverCallCounts driver_calls() const { return driver_.calls(); }
   WorkCounts counters() const { return engine_.work_done(); }
 
@@ -78,6 +79,7 @@ class Execution {
   std::vector<std::uint64_t> actors_;
   std::vector<CommandId> on_device_;
   std::vector<Finding> findings_;
+  std::uint64_t steps_ = 0;
   std::uint32_t reached_kinds_ = 0;
 };
 

@@ -8,8 +8,9 @@
 namespace dagwright::check {
 namespace {
 
-/// Each execution that hangs leaks what its stacks owned, which bounds how long a shortest one is sought.
 constexpr std::uint64_t most_executions_for_shortening = 30'000;
+/// An execution that hangs leaks what its stacks owned, which grows with its length.
+constexpr std::uint64_t most_steps_of_hung_executions = 150'000;
 
 bool ends_the_search(const Finding& finding) { return finding.kind <= Finding::Kind::misordered; }
 
@@ -78,13 +79,16 @@ class Search {
   /// If the breadth-first search does not get there, the shortest that it coasted into will do.
   Finding shorten(Finding best, Clock::time_point deadline) {
     const auto strategy = breadth_first();
+    std::uint64_t leaked_steps = 0;
     for (std::uint64_t tries = 0; tries < most_executions_for_shortening && strategy->begin(); ++tries) {
       Execution execution(context_, *strategy);
       if (!execution.run(deadline)) break;
       const Finding* const found = find_kind(execution.findings(), best.kind);
       if (found != nullptr && found->choices.size() <= best.choices.size()) best = *found;
       best.shortest = execution.reached(best.kind);
-      if (best.shortest) break;
+      const auto& shown = execution.findings();
+      if (std::any_of(shown.begin(), shown.end(), ends_the_search)) leaked_steps += execution.steps();
+      if (best.shortest || leaked_steps > most_steps_of_hung_executions) break;
     }
     return best;
   }

@@ -56,11 +56,17 @@ class ScenarioCheck {
     }
     count_commands(*program);
     const rules::ProgramVerdict ideal = check_program(*program);
-    // A hang of the runtime can be laid at its door only if the program is known to have none of its own. And
-    // a program with a race, which may be with a `free`, need not even be playable.
-    if (result_.runtime && ideal.deadlock && !ideal.race) find_schedule_of_hang();
-    if (result_.runtime && ideal.exhaustive && !ideal.deadlock && result_.program != Verdict::faulty)
+    // A program whose race may be with a `free` or `destroy` cannot be played under every schedule.
+    const auto disposes = [](const Program::Op& op) {
+      return op.kind == Program::Kind::free || op.kind == Program::Kind::destroy;
+    };
+    const bool playable = !ideal.race || std::none_of(program->ops.begin(), program->ops.end(), disposes);
+    if (result_.runtime && playable && ideal.deadlock) {
+      find_schedule_of_hang();
+    } else if (result_.runtime && playable && result_.program == Verdict::proved) {
+      // A hang can be laid at the runtime's door only if the program is known to have none of its own.
       check_runtime(*program);
+    }
 
     const std::array parts{result_.program, result_.runtime.value_or(Verdict::proved)};
     const auto any_is = [&](Verdict verdict) {
@@ -108,12 +114,26 @@ class ScenarioCheck {
 
   /// The program's own hang, as it comes about on the real runtime, so that it can be replayed.
   void find_schedule_of_hang() {
-    const check::SearchResult search = search_runtime();
-    if (search.findings.empty() || search.findings.front().kind != check::Finding::Kind::deadlock) return;
-    result_.findings.front() = blamed(search.findings.front(), FindingKind::program_deadlock);
+    try {
+      const check::SearchResult search = search_runtime();
+      if (search.findings.empty() || search.findings.front().kind != check::Finding::Kind::deadlock) return;
+      result_.findings.front() = blamed(search.findings.front(), FindingKind::program_deadlock);
+    } catch (const DeviceError&) {
+      // The modelled device refuses the scenario, but the program's fault stands without a schedule.
+    }
+  }
+
+  /// Whether the program hangs with one host task at a time, asked only of a policy that does not promise
+  /// more.
+  rules::ProgramVerdict on_weakest_runtime(const Program& program) const {
+    if (policy_.options.at("host_threads") == "elastic") return {.exhaustive = true};
+    const Clock::time_point now = Clock::now();
+    return explore_program(program, {limits_.max_states, now + (limits_.deadline - now) / 4},
+                           rules::HostThreads::one);
   }
 
   void check_runtime(const Program& program) {
+    const rules::ProgramVerdict weakest = on_weakest_runtime(program);
     const check::SearchResult search = search_runtime();
     result_.method += search.sampled_executions == 0 ? ", then stateful search of the runtime"
                                                      : ", then stateful search and sampling of the runtime";
@@ -124,18 +144,22 @@ class ScenarioCheck {
     result_.counters = search.counters;
     // A hang ends the search, so allowing it proves nothing about the rest.
     result_.runtime = search.exhaustive ? Verdict::proved : Verdict::inconclusive;
-    for (const check::Finding& finding : search.findings)
-      report(*result_.runtime, blamed(finding, kind_of(finding, program)));
+    for (const check::Finding& finding : search.findings) {
+      CheckResult::Finding found = blamed(finding, kind_of(finding, weakest));
+      if (found.kind == FindingKind::runtime_deadlock && !weakest.exhaustive) {
+        found.explanation +=
+            "It may instead be not-portable: the program is too large to tell whether it needs two host "
+            "tasks at once.\n";
+      }
+      report(*result_.runtime, found);
+    }
   }
 
-  FindingKind kind_of(const check::Finding& finding, const Program& program) const {
+  static FindingKind kind_of(const check::Finding& finding, const rules::ProgramVerdict& weakest) {
     if (finding.kind == check::Finding::Kind::misordered) return FindingKind::misordered;
     if (finding.kind == check::Finding::Kind::blocking_submit) return FindingKind::blocking_submit;
     if (finding.kind == check::Finding::Kind::stranded) return FindingKind::stranded;
-    const bool promises_threads = policy_.options.at("host_threads") == "elastic";
-    const bool needs_two_host_tasks =
-        !promises_threads && explore_program(program, limits_, rules::HostThreads::one).deadlock;
-    return needs_two_host_tasks ? FindingKind::not_portable : FindingKind::runtime_deadlock;
+    return weakest.deadlock ? FindingKind::not_portable : FindingKind::runtime_deadlock;
   }
 
   const scenarios::Scenario& scenario_;

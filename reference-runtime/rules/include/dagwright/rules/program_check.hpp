@@ -29,7 +29,7 @@ struct ProgramVerdict {
 
 enum class HostThreads : std::uint8_t { unlimited, one };
 
-/// Visits every state, which only small programs allow.
+/// Visits every state, which only small programs allow. With one host thread, it stops at the first hang.
 ProgramVerdict explore_program(const Program& program, const Limits& limits,
                                HostThreads host_threads = HostThreads::unlimited);
 
