@@ -48,7 +48,6 @@ class SmallVector {
   bool empty() const { return size_ == 0; }
 
   void push_back(T value) { *extend(1) = value; }
-  void truncate(std::size_t size) { size_ = static_cast<std::uint32_t>(size); }
   void clear() { size_ = 0; }
 
   /// Adds `count` uninitialised elements and returns the first.
