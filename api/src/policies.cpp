@@ -23,6 +23,11 @@ SchedulerType scheduler_of(const formats::Settings& settings) {
 
 }  // namespace
 
+Promises Policy::promises() const {
+  const auto host_threads = options.find("host_threads");
+  return {scheduler.starts_unasked, host_threads != options.end() && host_threads->second == "elastic"};
+}
+
 Policy load_policy(const std::string& name_or_path, const formats::Overrides& overrides) {
   formats::Settings settings = formats::load_settings(name_or_path, shipped_policies(), "policy");
   formats::apply_overrides(settings, overrides, "policy");

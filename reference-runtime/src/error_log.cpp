@@ -39,7 +39,7 @@ void ErrorLog::device_failed(const char* message) {
 }
 
 void ErrorLog::throw_if_device_failed() {
-  if (!failed_.load()) return;
+  if (!failed_.glance()) return;
   const auto state = state_.lock();
   state->failure_delivered = true;
   throw DeviceError(state->failure);

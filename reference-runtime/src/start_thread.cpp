@@ -10,7 +10,7 @@ namespace dagwright {
 bool start_thread(Platform& platform, std::string name, std::function<void()> body,
                   std::vector<ThreadId>& group) {
   try {
-    group.push_back(platform.spawn(std::move(name), std::move(body), ThreadRole::runtime));
+    group.push_back(platform.spawn(std::move(name), std::move(body), ThreadRole::pooled));
     return true;
   } catch (const std::system_error& error) {
     if (!group.empty()) return false;

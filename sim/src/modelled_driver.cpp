@@ -35,8 +35,7 @@ ModelledDriver::~ModelledDriver() {
 }
 
 void ModelledDriver::enter(DriverCall call, Nanoseconds cost_ns, bool takes_lock) {
-  constexpr std::uint64_t driver_steps = 0x100;
-  engine_.step(driver_steps + index_of(call));
+  engine_.enter_driver(call);
   if (takes_lock) {
     engine_.spend(std::max<Nanoseconds>(0, lock_free_at_ns_ - engine_.now()));
     lock_free_at_ns_ = engine_.now() + cost_ns * model_.locked_percent / 100;
@@ -177,12 +176,6 @@ void ModelledDriver::do_flush(Stream stream) {
   streams_.flush(number_of(stream));
 }
 
-void ModelledDriver::enter_query(DriverCall call) {
-  ++askers_;
-  enter(call, 0, false);
-  --askers_;
-}
-
 bool ModelledDriver::answer(Mark mark) {
   const bool complete = streams_.reached(mark);
   engine_.spend(complete ? model_.event_query_complete_ns : model_.event_query_pending_ns);
@@ -190,12 +183,12 @@ bool ModelledDriver::answer(Mark mark) {
 }
 
 bool ModelledDriver::do_query(DriverEvent event) {
-  enter_query(DriverCall::event_query);
+  enter(DriverCall::event_query, 0, false);
   return answer(events_[index_of(event)]);
 }
 
 bool ModelledDriver::do_query(Stream stream) {
-  enter_query(DriverCall::stream_query);
+  enter(DriverCall::stream_query, 0, false);
   return answer(streams_.tail(number_of(stream)));
 }
 

@@ -42,7 +42,7 @@ void Streams::make_room(std::uint32_t stream) {
   const StreamState& state = streams_[stream];
   if (state.added - state.retired < depth) return;
   await({stream, state.added - depth + 1});
-  engine_.yield();
+  engine_.enter_driver(std::nullopt);
 }
 
 void Streams::push(std::uint32_t stream, Item item) {
@@ -71,6 +71,7 @@ void Streams::flush(std::uint32_t stream) {
 void Streams::await(Mark mark) {
   StreamState& state = streams_[mark.stream];
   if (mark.items > state.flushed) flush(mark.stream);
+  engine_.show(mark.stream);
   engine_.show(mark.items);
   if (!reached(mark)) {
     state.waiters.push_back({mark.items, &engine_.current()});
@@ -92,7 +93,7 @@ void Streams::await_device(DeviceId device) {
     flush(stream);
   }
   for (const Mark mark : tails) await(mark);
-  if (!tails.empty()) engine_.yield();
+  if (!tails.empty()) engine_.enter_driver(std::nullopt);
 }
 
 void Streams::finish(Running running) {
@@ -156,11 +157,6 @@ void Streams::retire_head(StreamState& stream) {
   engine_.note_change(latency_ns);
 }
 
-bool Streams::has_waiters() const {
-  return std::any_of(streams_.begin(), streams_.end(),
-                     [](const StreamState& stream) { return !stream.waiters.empty(); });
-}
-
 void Streams::list_commands(std::vector<CommandId>& commands) const {
   for (const StreamState& stream : streams_) {
     for (const DeviceOperation& operation : stream.operations) commands.push_back(operation.command);
@@ -170,6 +166,12 @@ void Streams::list_commands(std::vector<CommandId>& commands) const {
 void Streams::Item::write_state(StateWriter& writer) const {
   writer(operations, awaited, shape != nullptr);
   if (shape) writer(shape->successors);
+}
+
+void Streams::write_waiters(StateWriter& writer) const {
+  for (std::size_t stream = 0; stream < streams_.size(); ++stream) {
+    if (!streams_[stream].waiters.empty()) writer(stream, streams_[stream].waiters);
+  }
 }
 
 void Streams::write_state(StateWriter& writer) const {

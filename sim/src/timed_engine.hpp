@@ -46,7 +46,9 @@ class TimedEngine final : public Engine {
   void end_checkpoint(const Knowledge& /*earlier*/, std::string_view /*label*/) override {}
   Knowledge knowledge() override { return {}; }
 
-  void step(std::uint64_t /*what*/) override { catch_up(); }
+  void yield() override { catch_up(); }
+  void glance(SharedId /*object*/) override {}
+  void enter_driver(std::optional<DriverCall> /*call*/) override { catch_up(); }
   void catch_up() override;
   void spend(Nanoseconds time_ns) override;
 

@@ -153,7 +153,7 @@ TEST(Check, BlamesAFixedPoolsHangOnWhatSyclDoesNotPromise) {
   const CheckResult result = studies::check_scenario(scenario, request);
   EXPECT_EQ(result.program, Verdict::proved);
   EXPECT_EQ(result.runtime, Verdict::faulty);
-  EXPECT_EQ(kinds_of(result), "not-portable");
+  EXPECT_EQ(result.findings.at(0).kind, FindingKind::not_portable);
 }
 
 TEST(Check, NamesAHostTaskThatHangsAfterItsThreadHasEnded) {

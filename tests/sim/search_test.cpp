@@ -20,7 +20,6 @@ using testing::HasSubstr;
 class SoundCase : public testing::TestWithParam<std::string> {};
 
 TEST_P(SoundCase, IsProvedUnderDefault) {
-  if (GetParam() == "interpreter-lock") GTEST_SKIP() << "it has too many states to search within a test";
   const std::vector<formats::Overrides> drivers{
       {}, {{"needs_flush", "true"}}, {{"hardware_queues", "1"}, {"queue_depth", "2"}}};
   for (const formats::Overrides& costs : drivers) {
@@ -82,7 +81,7 @@ TEST(Search, IsInconclusiveWhenItRunsOutOfStates) {
 }
 
 TEST(Search, SamplesWhatItCannotExhaust) {
-  // The hang needs the other thread to get in at the very start, which a depth-first search tries last.
+  // The hang needs the other thread to get in halfway, which a depth-first search takes for ever to try.
   const SearchResult result =
       check::search(load_model(default_model), {.merge_states = false, .budget = std::chrono::seconds(2)},
                     [](const World& world) {
@@ -91,7 +90,7 @@ TEST(Search, SamplesWhatItCannotExhaust) {
                         for (int round = 0; round < 40; ++round) count.fetch_add(1);
                       };
                       const ThreadId other = world.platform.spawn("other", [&] {
-                        if (count.load() == 0) world.platform.poll_until([] { return false; });
+                        if (count.load() == 20) world.platform.poll_until([] { return false; });
                         add_many();
                       });
                       add_many();

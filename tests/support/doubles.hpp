@@ -50,6 +50,7 @@ class PlatformDouble : public Interleaver, public Platform {
 
   SharedId attach(SharedContents contents) override { return fibers_.attach(contents); }
   void detach(SharedId object) override { fibers_.detach(object); }
+  void glance(SharedId object) override { fibers_.glance(object); }
   void lock(SharedId object) override { fibers_.lock(object); }
   void lock_uncontended(SharedId object) override { fibers_.lock_uncontended(object); }
   void unlock(SharedId object) override { fibers_.unlock(object); }

@@ -16,6 +16,7 @@ struct Policy {
   OptionValues options;
 
   SchedulerFactory factory() const { return scheduler.configure(options); }
+  Promises promises() const;
 };
 
 /// Throws `InputError`, also for an option that the scheduler lacks.

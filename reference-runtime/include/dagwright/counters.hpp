@@ -22,7 +22,7 @@ enum class Work : std::uint8_t {
   player_step,
   bypass,   ///< A command that went to a lane without entering the graph.
   batched,  ///< A kernel launched as part of a batch.
-  pause,    ///< A submitter or issuer held back for the driver to catch up.
+  pause,  ///< Back-pressure. Charged just before a wait for the device, it excuses that wait in a submission.
 };
 
 inline constexpr std::array<std::string_view, 12> work_names{

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <tuple>
 #include <variant>
 
 #include "dagwright/arguments.hpp"
@@ -27,6 +28,8 @@ struct Copy {
   const void* from = nullptr;
   std::size_t bytes = 0;
   bool pageable = false;  ///< One end is pageable host memory, so the driver may block its caller.
+
+  auto fields() const { return std::tie(pageable); }
 };
 
 struct Fill {

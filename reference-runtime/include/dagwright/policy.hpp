@@ -27,10 +27,18 @@ struct OptionSpec {
 /// Holds a legal value for every option of its scheduler.
 using OptionValues = std::map<std::string, std::string, std::less<>>;
 
+/// What a runtime promises beyond SYCL. A hang for want of something that it does not promise is the
+/// program's.
+struct Promises {
+  bool starts_unasked = false;  ///< A ready command starts without a wait or a flush.
+  bool host_tasks_at_once = false;
+};
+
 struct SchedulerType {
   std::string name;
   std::vector<OptionSpec> options;
   std::function<SchedulerFactory(const OptionValues&)> configure;
+  bool starts_unasked = false;
 };
 
 SchedulerType native_scheduler();

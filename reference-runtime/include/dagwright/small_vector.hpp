@@ -48,6 +48,7 @@ class SmallVector {
   bool empty() const { return size_ == 0; }
 
   void push_back(T value) { *extend(1) = value; }
+  void pop_back() { --size_; }
   void clear() { size_ = 0; }
 
   /// Adds `count` uninitialised elements and returns the first.

@@ -9,7 +9,7 @@
 
 namespace dagwright::rules {
 
-ProgramVerdict explore_program(const Program& program, const Limits& limits, HostThreads host_threads) {
+ProgramVerdict explore_program(const Program& program, const Limits& limits, Promises promises) {
   // A state takes about thirty times the words that spell it, so this is some 2 GB of states yet to expand.
   constexpr std::size_t most_words_held = 8'000'000;
   struct Unexpanded {
@@ -19,7 +19,7 @@ ProgramVerdict explore_program(const Program& program, const Limits& limits, Hos
 
   ProgramVerdict verdict;
   std::unordered_set<Digest, Digest::Hash> visited;
-  std::vector<Unexpanded> stack{{IdealRun(program, host_threads), 0}};
+  std::vector<Unexpanded> stack{{IdealRun(program, promises), 0}};
   std::size_t words_held = 0;
   StateWriter writer;
   while (!stack.empty()) {
@@ -29,8 +29,8 @@ ProgramVerdict explore_program(const Program& program, const Limits& limits, Hos
     ++verdict.states;
     if (!verdict.race) verdict.race = run.race();
     const std::vector<IdealRun::ActorId> moves = run.movable();
-    if (moves.empty() && !run.finished() && !verdict.deadlock) verdict.deadlock = run.wait_for_graph();
-    if (verdict.deadlock && host_threads == HostThreads::one) return verdict;
+    if (!verdict.deadlock && run.may_hang(moves)) verdict.deadlock = run.wait_for_graph();
+    if (verdict.deadlock && !(promises.starts_unasked && promises.host_tasks_at_once)) return verdict;
     if (verdict.race && verdict.deadlock) break;
 
     for (const IdealRun::ActorId actor : moves) {

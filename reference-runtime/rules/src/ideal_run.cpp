@@ -38,8 +38,7 @@ bool conflict(const Program::Use& one, const Program::Use& other) {
 
 }  // namespace
 
-IdealRun::IdealRun(const Program& program, HostThreads host_threads)
-    : program_(&program), host_threads_(host_threads) {
+IdealRun::IdealRun(const Program& program, Promises promises) : program_(&program), promises_(promises) {
   for (std::uint32_t queue = 0; queue < program.queues.size(); ++queue)
     ordering_.add_queue(QueueId{queue}, program.queues[queue].in_order);
   for (ActorId thread = 0; thread < program.threads.size(); ++thread) {
@@ -56,21 +55,53 @@ CommandId IdealRun::command_of(OpIndex event) const {
 std::vector<IdealRun::ActorId> IdealRun::movable() const {
   std::vector<ActorId> ids;
   for (const auto& [id, actor] : actors_) {
-    if (is_enabled(actor)) ids.push_back(id);
+    if (is_enabled(id, actor)) ids.push_back(id);
   }
   return ids;
 }
 
-bool IdealRun::can_move(ActorId id) const { return actors_.contains(id) && is_enabled(actors_.at(id)); }
+bool IdealRun::can_move(ActorId id) const { return actors_.contains(id) && is_enabled(id, actors_.at(id)); }
 
-bool IdealRun::is_enabled(const Actor& actor) const {
-  if (actor.queued) return !host_busy_;
+bool IdealRun::takes_the_host_thread(OpIndex op) const {
+  return !promises_.host_tasks_at_once && program_->ops[op].kind == Kind::host_task;
+}
+
+CommandSet IdealRun::asked_for() const {
+  std::vector<CommandId> asked(flushed_.begin(), flushed_.end());
+  for (const auto& [id, actor] : actors_) {
+    if (is_command(id)) break;
+    const Program::Op& op = program_->ops[actor.next];
+    if (op.kind == Kind::wait_event) asked.push_back(command_of(program_->events_of(op).front()));
+    if (op.kind == Kind::acquire) asked.push_back(id_of(actor.next));
+    asked.insert(asked.end(), actor.needs.begin(), actor.needs.end());
+  }
+  CommandSet all;
+  for (std::size_t next = 0; next < asked.size(); ++next) {
+    if (!is_pending(asked[next]) || !all.insert(asked[next]).second) continue;
+    const CommandSet& earlier = ordering_.pending().at(asked[next]).must_follow;
+    asked.insert(asked.end(), earlier.begin(), earlier.end());
+  }
+  return all;
+}
+
+bool IdealRun::may_hang(const std::vector<ActorId>& movable) const {
+  // Once the threads have ended, the run waits for every queue.
+  if (promises_.starts_unasked || actors_.empty() || is_command(actors_.begin()->first))
+    return movable.empty() && !finished();
+  const CommandSet asked = asked_for();
+  return std::all_of(movable.begin(), movable.end(),
+                     [&](ActorId id) { return actors_.at(id).queued && !asked.contains(id_of(op_of(id))); });
+}
+
+bool IdealRun::is_enabled(ActorId id, const Actor& actor) const {
+  if (actor.queued) return !host_busy_ || !takes_the_host_thread(op_of(id));
   if (actor.next == actor.end) return true;
   const Program::Op& op = program_->ops[actor.next];
   switch (op.kind) {
     case Kind::acquire:
       return !actor.begun || ordering_.pending().at(id_of(actor.next)).started;
     case Kind::wait_event:
+    case Kind::poll:
       return !is_pending(command_of(program_->events_of(op).front()));
     case Kind::lock:
       return !lock_owners_.contains(op.object);
@@ -87,7 +118,7 @@ bool IdealRun::is_enabled(const Actor& actor) const {
 void IdealRun::move(ActorId id) {
   Actor& actor = actors_.at(id);
   if (std::exchange(actor.queued, false)) {
-    host_busy_ = true;
+    host_busy_ |= takes_the_host_thread(op_of(id));
     ordering_.start(id_of(op_of(id)));
   } else if (actor.next == actor.end) {
     actors_.erase(id);
@@ -118,6 +149,9 @@ bool IdealRun::perform(ActorId id, Actor& actor) {
       break;
     case Kind::wait_queue:
       actor.needs = ordering_.pending_on(QueueId{op.object});
+      break;
+    case Kind::flush:
+      if (!promises_.starts_unasked) flushed_.merge(CommandSet(ordering_.pending_on(QueueId{op.object})));
       break;
     case Kind::lock:
       lock_owners_[op.object] = id;
@@ -161,7 +195,8 @@ void IdealRun::submit(OpIndex index) {
 
 void IdealRun::start(CommandId command) {
   const Program::Op& op = program_->ops[op_at(command)];
-  const bool queued = op.kind == Kind::host_task && host_threads_ == HostThreads::one;
+  const bool queued =
+      op.kind != Kind::acquire && (!promises_.starts_unasked || takes_the_host_thread(op_at(command)));
   if (!queued) ordering_.start(command);
   if (op.kind != Kind::acquire)
     actors_[program_->threads.size() + op_at(command)] = {op.body.first, op.body.end(), false, queued};
@@ -225,7 +260,7 @@ WaitForGraph IdealRun::wait_for_graph() const {
     const Program::Op& op = program_->ops[actor.next];
     Wait wait{Wait::Kind::queue, op.object, program_->sites[op.site].origin, {}};
     if (op.kind == Kind::acquire) wait = {Wait::Kind::accessor, index_of(id_of(actor.next)), wait.origin, {}};
-    if (op.kind == Kind::wait_event)
+    if (op.kind == Kind::wait_event || op.kind == Kind::poll)
       wait = {Wait::Kind::event, index_of(command_of(program_->events_of(op).front())), wait.origin, {}};
     if (op.kind == Kind::destroy) {
       wait.kind = Wait::Kind::buffer;

@@ -5,20 +5,39 @@
 namespace dagwright::rules {
 
 void Monitor::queue_created(QueueId queue, const QueueOptions& options) {
+  ++uses_of_ordering_;
   ordering_.add_queue(queue, options.in_order);
 }
 
 void Monitor::submitted(ThreadId thread, const Command& command) {
+  ++uses_of_ordering_;
   ordering_.submit(command);
   if (narration_ != nullptr)
     narration_->push_back(name_of(Named::thread, index_of(thread)) + " submits " +
                           describe(command.identity.id));
 }
 
-std::optional<Wait::Kind> Monitor::call_of(ThreadId thread) const {
+void Monitor::write_state_of(ThreadId thread, StateWriter& writer) const {
+  writer(runs_host_task(thread));
+  if (const auto wait = waits_.find(thread); wait != waits_.end()) writer(wait->second);
+}
+
+std::optional<Monitor::Call> Monitor::call_of(ThreadId thread) const {
   const auto wait = waits_.find(thread);
-  return wait == waits_.end() || wait->second.kind >= Wait::Kind::lock ? std::nullopt
-                                                                       : std::optional(wait->second.kind);
+  if (wait == waits_.end() || wait->second.kind >= Wait::Kind::lock) return std::nullopt;
+  return Call{wait->second.kind, wait->second.stepped};
+}
+
+bool Monitor::submits_early(ThreadId thread) const {
+  const auto found = ordering_.pending().find(CommandId{waits_.at(thread).object});
+  return found != ordering_.pending().end() && !found->second.must_follow.empty();
+}
+
+std::optional<CommandId> Monitor::first_ready_unstarted() const {
+  for (const auto& [command, pending] : ordering_.pending()) {
+    if (!pending.started && pending.must_follow.empty() && pending.kind != "host accessor") return command;
+  }
+  return std::nullopt;
 }
 
 void Monitor::note_step(ThreadId thread) {
@@ -37,6 +56,7 @@ bool Monitor::runs_host_task(ThreadId thread) const {
 
 void Monitor::started(CommandId command) {
   if (command == CommandId::none) return;
+  ++uses_of_ordering_;
   const auto found = ordering_.pending().find(command);
   if (found == ordering_.pending().end() || found->second.started) {
     violate(describe(command) + " started twice");
@@ -56,6 +76,8 @@ void Monitor::started_on_host(ThreadId thread, CommandId command) {
 }
 
 void Monitor::finished(CommandId command) {
+  if (command == CommandId::none) return;
+  ++uses_of_ordering_;
   on_host_.erase(command);
   if (!ordering_.pending().contains(command)) return;
   if (narration_ != nullptr) narration_->push_back(describe(command) + " ends");
@@ -66,6 +88,7 @@ void Monitor::blocked(ThreadId thread, const Wait& wait) {
   Blocked entry{wait.kind, wait.object, wait.origin, std::string(wait.name), {}};
   // A release counts from its first moment, when the accessor ends, so it cannot be taken as not yet begun.
   entry.stepped = wait.kind == Wait::Kind::release;
+  if (wait.kind == Wait::Kind::queue || wait.kind == Wait::Kind::buffer) ++uses_of_ordering_;
   if (wait.kind == Wait::Kind::queue) {
     entry.needs = ordering_.pending_on(static_cast<QueueId>(wait.object));
   } else if (wait.kind == Wait::Kind::buffer) {
@@ -82,6 +105,7 @@ void Monitor::blocked(ThreadId thread, const Wait& wait) {
 void Monitor::unblocked(ThreadId thread) {
   const auto wait = waits_.extract(thread);
   for (const CommandId needed : wait.mapped().needs) {
+    ++uses_of_ordering_;
     if (!ordering_.pending().contains(needed)) continue;
     violate(name_of(Named::thread, index_of(thread)) + " " + describe(wait.mapped()) +
             " and went on before " + describe(needed) + " was complete");

@@ -53,17 +53,18 @@ std::string Monitor::describe(const Blocked& wait) const {
 }
 
 std::string Monitor::explain_blocked_submit(ThreadId thread) const {
-  return name_of(Named::thread, index_of(thread)) + " " + describe(waits_.at(thread)) +
-         ", and only the program or a host task can let it go on\n";
+  const Blocked& wait = waits_.at(thread);
+  return name_of(Named::thread, index_of(thread)) + " " + describe(wait) +
+         (submits_early(thread)
+              ? ", while its command waits for " +
+                    describe(*ordering_.pending().at(CommandId{wait.object}).must_follow.begin())
+              : ", and only the program or a host task can let it go on") +
+         "\n";
 }
 
-std::optional<std::string> Monitor::explain_stranded() const {
-  for (const auto& [command, pending] : ordering_.pending()) {
-    if (!pending.started && pending.must_follow.empty() && pending.kind != "host accessor")
-      return describe(command) +
-             " is ready, but nothing starts it until the program calls the runtime again\n";
-  }
-  return std::nullopt;
+std::string Monitor::explain_stranded() const {
+  return describe(first_ready_unstarted().value()) +
+         " is ready, but nothing starts it until the program calls the runtime again\n";
 }
 
 /// A running host task stands for the thread that runs it.

@@ -27,9 +27,9 @@ void Batcher::anticipate(std::span<const Ticket* const> run) {
   if (run.size() < 2) return;
   const std::size_t length = std::size_t{1} << size_class(run.size());
   Size& size = sizes_[size_class(run.size())];
-  if (size.plan || size.refused || length < platform_.limit(smallest_useful_batch, 2)) return;
+  if (size.plan || size.refused || !platform_.reaches(length, smallest_useful_batch, 2)) return;
   size.demand += run.size();
-  if (size.demand < platform_.limit(uses_that_repay_a_plan, 1) * length) return;
+  if (!platform_.reaches(size.demand, uses_that_repay_a_plan * length, length)) return;
   size.demand = 0;
   try {
     size.plan = driver_.instantiate(run.front()->device, chain_of(run.first(length)));

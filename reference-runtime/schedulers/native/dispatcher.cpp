@@ -12,7 +12,6 @@ Dispatcher::Dispatcher(const World& world, const Placement& placement, bool batc
                        std::function<void()> helper_body)
     : world_(world),
       batching_(batching),
-      pile_limit_(world.platform.limit(512, 2)),
       meter_(world.platform),
       graph_(meter_, placement),
       tracker_(world, graph_),
@@ -52,11 +51,16 @@ bool Dispatcher::wants_turn() {
   if (!batching_) return true;
   Platform& platform = world_.platform;
   if (turn_taken_ || pile_is_for_helper_ || helper_issues_ || graph_.lanes().pile_may_block()) {
-    if (graph_.lanes().pile_size() < pile_limit_) return false;
+    if (!pile_is_full()) return false;
     meter_.charge(Work::pause);
     return true;
   }
   return !platform.choose(pace_.is_ahead(platform));
+}
+
+bool Dispatcher::pile_is_full() const {
+  constexpr std::size_t full_pile = 512;
+  return world_.platform.reaches(graph_.lanes().pile_size(), full_pile, 2);
 }
 
 void Dispatcher::call_helpers(Duties& duties) {
@@ -80,21 +84,34 @@ Duties Dispatcher::claim_turn() {
 
 HelperJob Dispatcher::first_job() {
   --idle_helpers_;
-  if (pile_is_for_helper_) return next_job(std::nullopt);
+  if (pile_is_for_helper_) return next_job(std::nullopt, std::nullopt);
   --jobs_announced_;
-  return {graph_.take_unwatched(), {}};
+  HelperJob job;
+  watch(graph_.take_unwatched(), job);
+  return job;
 }
 
-HelperJob Dispatcher::next_job(std::optional<Position> watched) {
+HelperJob Dispatcher::next_job(std::optional<Position> watched, std::optional<Position> reached) {
   HelperJob job;
-  if (watched) {
-    job.watched = graph_.next_watched(*watched);
-  } else {
+  if (reached) job.duties = complete(*reached);
+  if (!watched) {
     job.duties = claim_turn();
     helper_issues_ = job.duties.turn.has_value();
+  } else if (job.duties.turn || job.duties.await_turn) {
+    // The driver may hold it up, so it takes on nothing more until it is back.
+    job.watched = watched;
+  } else if (const std::optional<Position> next = graph_.next_watched(*watched)) {
+    watch(*next, job);
   }
-  if (job.is_idle()) ++idle_helpers_;
+  job.is_last = !job.watched && !job.duties.turn;
+  if (job.is_last) ++idle_helpers_;
   return job;
+}
+
+void Dispatcher::watch(Position position, HelperJob& job) {
+  job.watched = position;
+  job.progress.left.positions.add(position);
+  advance(job.progress);
 }
 
 std::vector<ThreadId> Dispatcher::stop_helpers() {
@@ -104,7 +121,7 @@ std::vector<ThreadId> Dispatcher::stop_helpers() {
 
 void Dispatcher::give_turn(Duties& duties) {
   // Paused submitters may go on filling the pile during the turn.
-  duties.effects.wake_waiters |= graph_.lanes().pile_size() >= pile_limit_;
+  duties.effects.wake_waiters |= pile_is_full();
   duties.turn = begin_turn();
 }
 
@@ -124,7 +141,6 @@ Duties Dispatcher::end_turn(Turn turn) {
   graph_.lanes().publish(turn.report);
   for (const Position position : turn.report.completed) graph_.complete(position, duties.effects);
   meter_.charge(Work::batched, turn.report.batched);
-  meter_.charge(Work::pause, turn.report.pauses);
   turn.report.clear();
   spare_turn_ = std::move(turn);
   duties.effects.wake_waiters = true;
@@ -132,35 +148,38 @@ Duties Dispatcher::end_turn(Turn turn) {
   return duties;
 }
 
-WaitStep Dispatcher::query(Completion completion) const {
+Progress Dispatcher::query(Completion completion) const {
   graph_.validate(completion);
-  const Completion resolved = graph_.nodes().resolve(completion);
-  WaitStep step;
-  if (is_node(resolved)) return step;
-  step.complete = resolved.sequence == 0 || graph_.lanes().is_complete(position_of(resolved));
-  if (!step.complete && graph_.lanes().is_issued(position_of(resolved)))
-    step.cover = graph_.lanes().cover(position_of(resolved));
-  return step;
-}
-
-WaitStep Dispatcher::advance(Completion completion) {
-  WaitStep step = query(completion);
-  if (step.complete) return step;
-  pace_.caller_waited();
-  const Completion resolved = graph_.nodes().resolve(completion);
-  if (is_node(resolved)) {
-    graph_.note_awaited(resolved);
-    return step;
+  const Completion pending = graph_.pending(completion);
+  Progress progress;
+  if (pending.sequence != 0 && !is_node(pending) && graph_.lanes().is_issued(position_of(pending))) {
+    progress.cover = graph_.lanes().cover(position_of(pending));
+  } else {
+    progress.left.add(pending);
   }
-  graph_.lanes().note_awaited(position_of(resolved));
-  if (!step.cover && !turn_taken_) step.turn = begin_turn();
-  return step;
+  return progress;
 }
 
-bool Dispatcher::can_advance(Completion completion) const {
-  const Completion resolved = graph_.nodes().resolve(completion);
-  return !is_node(resolved) &&
-         (resolved.sequence == 0 || !turn_taken_ || graph_.lanes().is_issued(position_of(resolved)));
+void Dispatcher::advance(Progress& progress) {
+  while (!progress.left.empty() && graph_.pending(progress.left.last()).sequence == 0)
+    progress.left.drop_last();
+  if (progress.left.empty()) return;
+  pace_.caller_waited();
+  const Completion next = graph_.pending(progress.left.last());
+  if (is_node(next)) return graph_.note_awaited(next);
+  graph_.lanes().note_awaited(position_of(next));
+  if (graph_.lanes().is_issued(position_of(next))) {
+    progress.cover = graph_.lanes().cover(position_of(next));
+    progress.left.drop_last();
+  } else if (!turn_taken_) {
+    progress.turn = begin_turn();
+  }
+}
+
+bool Dispatcher::can_advance(const Progress& progress) const {
+  const Completion next = graph_.nodes().resolve(progress.left.last());
+  return !is_node(next) &&
+         (next.sequence == 0 || !turn_taken_ || graph_.lanes().is_issued(position_of(next)));
 }
 
 bool Dispatcher::request(Completion access) {

@@ -32,22 +32,23 @@ struct Duties {
   auto fields() const { return std::tie(effects, helpers_to_wake, await_turn, turn); }
 };
 
-/// How far a wait has got. With none of these it has to block until `can_advance`.
-struct WaitStep {
-  bool complete = false;
+/// How far a wait has got. With neither a cover nor a turn, it has to block until `can_advance`.
+struct Progress {
+  Frontier left;               ///< To wait for after the cover.
   std::optional<Cover> cover;  ///< Ask the driver.
-  std::optional<Turn> turn;    ///< Its command is still in the pile, so the waiter issues that.
+  std::optional<Turn> turn;    ///< The next command is still in the pile, so the waiter issues that.
 
-  auto fields() const { return std::tie(complete, cover, turn); }
+  auto fields() const { return std::tie(left, cover, turn); }
 };
 
-/// What a helper thread is to do next. With neither, it waits for `has_helper_job`.
+/// What a helper thread is to do next, in the order of the members.
 struct HelperJob {
-  std::optional<Position> watched;  ///< Wait for it on behalf of the nodes that do.
-  Duties duties;                    ///< A turn.
+  Duties duties;
+  bool is_last = false;             ///< It already counts as idle, and goes on to wait for `has_helper_job`.
+  std::optional<Position> watched;  ///< It waits for this on behalf of the nodes that do.
+  Progress progress;                ///< Of that wait.
 
-  bool is_idle() const { return !watched && !duties.turn; }
-  auto fields() const { return std::tie(watched, duties); }
+  auto fields() const { return std::tie(duties, is_last, watched, progress); }
 };
 
 /// Everything under the scheduler's lock. Each call is one critical section, and returns what is left to do.
@@ -73,14 +74,15 @@ class Dispatcher {
   /// For an idle helper, once `has_helper_job` and unless `stopping`.
   HelperJob first_job();
   /// For a helper that has watched a position or, with none, had a turn.
-  HelperJob next_job(std::optional<Position> watched);
+  HelperJob next_job(std::optional<Position> watched, std::optional<Position> reached);
   /// Returns the threads to wake and join.
   std::vector<ThreadId> stop_helpers();
 
   /// Never takes the turn.
-  WaitStep query(Completion completion) const;
-  WaitStep advance(Completion completion);
-  bool can_advance(Completion completion) const;
+  Progress query(Completion completion) const;
+  /// Takes a wait as far as it can go without the driver.
+  void advance(Progress& progress);
+  bool can_advance(const Progress& progress) const;
   /// Returns whether the access may begin. If not, waiters are woken when it may.
   bool request(Completion access);
 
@@ -98,15 +100,16 @@ class Dispatcher {
   /// Decides who issues what was piled.
   void settle(Duties& duties);
   bool wants_turn();
+  /// Submitters then pause. The pile holds only device work that needs nothing more from the host.
+  bool pile_is_full() const;
   void call_helpers(Duties& duties);
   std::size_t jobs_for_helpers() const { return graph_.unwatched() + (pile_is_for_helper_ ? 1 : 0); }
+  void watch(Position position, HelperJob& job);
   Turn begin_turn();
   void give_turn(Duties& duties);
 
   const World& world_;
   bool batching_;
-  /// Submitters pause at this size. The pile holds only device work that needs nothing more from the host.
-  std::size_t pile_limit_;
   Meter meter_;
   Graph graph_;
   Tracker tracker_;

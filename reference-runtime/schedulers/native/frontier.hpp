@@ -42,6 +42,7 @@ class Positions {
   const Position* end() const { return positions_.end(); }
   std::size_t size() const { return positions_.size(); }
   bool empty() const { return positions_.empty(); }
+  void pop_back() { positions_.pop_back(); }
   void clear() { positions_.clear(); }
 
  private:
@@ -66,6 +67,12 @@ struct Frontier {
     for (const Position position : other.positions) positions.add(position);
     for (const Completion node : other.nodes) nodes.push_back(node);
   }
+
+  bool empty() const { return positions.empty() && nodes.empty(); }
+
+  /// The newest node, since the older ones have usually finished by then and wake nobody; else a position.
+  Completion last() const { return nodes.empty() ? completion_of(*(positions.end() - 1)) : nodes.back(); }
+  void drop_last() { nodes.empty() ? positions.pop_back() : nodes.pop_back(); }
 
   void clear() {
     positions.clear();

@@ -104,14 +104,17 @@ void Graph::validate(Completion completion) const {
   }
 }
 
+Completion Graph::pending(Completion completion) const {
+  const Completion resolved = nodes_.resolve(completion);
+  return resolved.sequence == 0 || is_node(resolved) || !lanes_.is_complete(position_of(resolved))
+             ? resolved
+             : Completion{};
+}
+
 Frontier Graph::pending(const Frontier& frontier) const {
   Frontier live;
-  const auto add = [&](Completion resolved) {
-    if (resolved.sequence != 0 && (is_node(resolved) || !lanes_.is_complete(position_of(resolved))))
-      live.add(resolved);
-  };
-  for (const Position position : frontier.positions) add(completion_of(position));
-  for (const Completion node : frontier.nodes) add(nodes_.resolve(node));
+  for (const Position position : frontier.positions) live.add(pending(completion_of(position)));
+  for (const Completion node : frontier.nodes) live.add(pending(node));
   return live;
 }
 

@@ -55,6 +55,7 @@ class Graph {
   /// Throws `InputError` if this graph cannot have given out the completion.
   void validate(Completion completion) const;
   /// Without what is known to be complete.
+  Completion pending(Completion completion) const;
   Frontier pending(const Frontier& frontier) const;
 
   /// Asks for `wake_waiters` when the node is placed, granted or finished.

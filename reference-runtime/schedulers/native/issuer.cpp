@@ -116,11 +116,11 @@ void Issuer::note_issued(Lane& lane, std::span<const Ticket* const> tickets) {
 
 void Issuer::limit_work_in_flight(Lane& lane) {
   const std::uint64_t since_mark = lane.timeline.issued() - std::max(lane.mark, lane.timeline.completed());
-  if (since_mark < world_.platform.limit(commands_between_marks, 2)) return;
+  if (!world_.platform.reaches(since_mark, commands_between_marks, 2)) return;
   const std::uint64_t previous_mark = std::exchange(lane.mark, lane.timeline.issued());
   fence_covering(lane, lane.mark);
   if (const std::optional<Fence> fence = fence_covering(lane, previous_mark)) {
-    ++report_.pauses;
+    Meter(world_.platform).charge(Work::pause);
     errors_.attempt([&] { driver_.wait(fence->event); });
     note_complete(lane, fence->sequence);
     report_.completed.push_back({lane.id, fence->sequence});

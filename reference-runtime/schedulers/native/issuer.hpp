@@ -47,7 +47,7 @@ class Issuer {
     bool touched = false;
     bool unflushed = false;
 
-    auto fields() const { return std::tie(batcher, timeline, mark); }
+    auto fields() const { return std::tie(stream, batcher, timeline, mark); }
   };
 
   Lane& lane_of(const Ticket& ticket);

@@ -22,21 +22,44 @@ NativeScheduler::NativeScheduler(const Services& services, const Options& option
 template <class Take>
 void NativeScheduler::wait_for(const Take& take_frontier) {
   const Recap recap(platform_);
-  const Frontier frontier = take_frontier(dispatcher_.lock()->tracker());
-  // Newest first: the older ones have usually finished by then, and wake nobody.
-  for (std::size_t left = frontier.nodes.size(); left > 0; --left) {
-    recap.keep_only("waiting for a node", frontier, left);
-    wait(frontier.nodes[left - 1]);
+  Progress progress;
+  {
+    const auto dispatcher = dispatcher_.lock();
+    progress.left = take_frontier(*dispatcher);
+    dispatcher->advance(progress);
   }
-  for (const Position position : frontier.positions) {
-    recap.keep_only("waiting for a position", frontier.positions, position);
-    wait(completion_of(position));
+  while (const std::optional<Position> reached = await_device(progress, recap)) {
+    Duties duties;
+    {
+      const auto dispatcher = dispatcher_.lock();
+      duties = dispatcher->complete(*reached);
+      dispatcher->advance(progress);
+    }
+    recap.keep_only("learnt of a completion", progress, duties);
+    carry_out(duties);
   }
-  recap.keep_only("waited");
+}
+
+std::optional<Position> NativeScheduler::await_device(Progress& progress, const Recap& recap) {
+  for (recap.keep_only("waiting", progress); !progress.cover; recap.keep_only("waiting", progress)) {
+    if (progress.left.empty()) return std::nullopt;
+    if (progress.turn) {
+      Duties duties;
+      duties.turn.swap(progress.turn);
+      carry_out(duties);
+      recap.keep_only("waiting", progress);
+    }
+    dispatcher_.lock_when(progress_, [&](const Dispatcher& now) { return now.can_advance(progress); })
+        ->advance(progress);
+  }
+  const Cover cover = *std::exchange(progress.cover, std::nullopt);
+  services_.errors.attempt([&] { cover.event ? driver_.wait(*cover.event) : driver_.wait(cover.stream); });
+  recap.keep_only("waited for the device", progress, cover.reaches);
+  return cover.reaches;
 }
 
 NativeScheduler::~NativeScheduler() {
-  wait_for([](const Tracker& tracker) { return tracker.all_outstanding(); });
+  wait_for([](Dispatcher& dispatcher) { return dispatcher.tracker().all_outstanding(); });
   host_workers_.stop();
   const Recap recap(platform_);
   const std::vector<ThreadId> helpers = dispatcher_.lock()->stop_helpers();
@@ -69,7 +92,7 @@ BufferId NativeScheduler::add_buffer(const BufferStorage& storage) {
 
 void NativeScheduler::remove_buffer(BufferId buffer) {
   const Recap recap(platform_);
-  wait_for([&](Tracker& tracker) { return tracker.close(buffer); });
+  wait_for([&](Dispatcher& dispatcher) { return dispatcher.tracker().close(buffer); });
   dispatcher_.lock()->tracker().forget(buffer);
   recap.keep_only("removed a buffer");
 }
@@ -101,54 +124,32 @@ void NativeScheduler::release(Completion access) {
 }
 
 void NativeScheduler::wait(QueueId queue) {
-  wait_for([&](Tracker& tracker) { return tracker.outstanding(queue); });
+  wait_for([&](Dispatcher& dispatcher) { return dispatcher.tracker().outstanding(queue); });
 }
 
 void NativeScheduler::wait(Completion completion) {
-  const Recap recap(platform_);
-  WaitStep step = dispatcher_.lock()->advance(completion);
-  while (!step.complete && !step.cover) {
-    recap.keep_only("waiting for an issue", step);
-    if (step.turn) {
-      Duties duties;
-      duties.turn = std::move(step.turn);
-      carry_out(duties);
-      recap.keep_only("waiting for an issue", WaitStep{});
-    }
-    step =
-        dispatcher_.lock_when(progress_, [&](const Dispatcher& now) { return now.can_advance(completion); })
-            ->advance(completion);
-  }
-  if (const std::optional<Cover>& cover = step.cover) {
-    recap.keep_only("waiting for the device", cover);
-    services_.errors.attempt(
-        [&] { cover->event ? driver_.wait(*cover->event) : driver_.wait(cover->stream); });
-    recap.keep_only("waited for the device", cover->reaches);
-    learn_complete(cover->reaches);
-  }
-  recap.keep_only("waited");
+  wait_for([&](const Dispatcher& dispatcher) {
+    dispatcher.graph().validate(completion);
+    Frontier frontier;
+    frontier.add(completion);
+    return frontier;
+  });
 }
 
 bool NativeScheduler::is_complete(Completion completion) {
   const Recap recap(platform_);
-  const WaitStep step = dispatcher_.lock()->query(completion);
-  bool complete = step.complete;
-  if (const std::optional<Cover>& cover = step.cover) {
+  const Progress progress = dispatcher_.lock()->query(completion);
+  bool complete = progress.left.empty();
+  if (const std::optional<Cover>& cover = progress.cover) {
     recap.keep_only("asking the device", cover);
-    complete = true;
     services_.errors.attempt(
         [&] { complete = cover->event ? driver_.query(*cover->event) : driver_.query(cover->stream); });
-    if (complete) learn_complete(cover->reaches);
+    Duties duties = complete ? dispatcher_.lock()->complete(cover->reaches) : Duties{};
+    recap.keep_only("was answered", complete, duties);
+    carry_out(duties);
   }
   recap.keep_only("asked", complete);
   return complete;
-}
-
-void NativeScheduler::learn_complete(Position position) {
-  const Recap recap(platform_);
-  Duties duties = dispatcher_.lock()->complete(position);
-  recap.keep_only("learnt of a completion", duties);
-  carry_out(duties);
 }
 
 void NativeScheduler::publish_work() {
@@ -216,11 +217,13 @@ void NativeScheduler::help() {
     if (dispatcher->stopping()) return;
     HelperJob job = dispatcher->first_job();
     dispatcher.unlock();
-    while (!job.is_idle()) {
+    for (;;) {
       platform_.checkpoint("helping", job);
-      job.watched ? wait(completion_of(*job.watched)) : carry_out(job.duties);
-      platform_.checkpoint("helped", job.watched);
-      job = dispatcher_.lock()->next_job(job.watched);
+      carry_out(job.duties);
+      if (job.is_last) break;
+      platform_.checkpoint("watching", job.watched);
+      const std::optional<Position> reached = await_device(job.progress, Recap(platform_));
+      job = dispatcher_.lock()->next_job(job.watched, reached);
     }
   }
 }

@@ -46,7 +46,8 @@ class NativeScheduler final : public Scheduler {
   /// Takes the frontier under the lock, and waits for it without.
   template <class Take>
   void wait_for(const Take& take_frontier);
-  void learn_complete(Position position);
+  /// Takes the wait as far as one wait in the driver, and returns what that proved; nothing if it is over.
+  std::optional<Position> await_device(Progress& progress, const Recap& recap);
 
   std::optional<HostJob> run(HostJob& job);
   void help();

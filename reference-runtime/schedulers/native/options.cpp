@@ -27,7 +27,8 @@ SchedulerType native_scheduler() {
        {"placement", "affinity", {"affinity", "round-robin"}, 0, "How an out-of-order queue picks a lane"},
        {"lanes", "8", {}, 64, "Streams that a device's out-of-order queues of one priority share"},
        {"host_threads", "elastic", {"elastic"}, 1024, "Threads that run host tasks"}},
-      configure};
+      configure,
+      true};
 }
 
 }  // namespace dagwright

@@ -46,14 +46,12 @@ struct IssueReport {
   std::vector<Position> completed;
   std::vector<Recorded> fences;
   std::uint64_t batched = 0;
-  std::uint64_t pauses = 0;
 
   void clear() {
     issued.clear();
     completed.clear();
     fences.clear();
     batched = 0;
-    pauses = 0;
   }
 
   auto fields() const { return std::tie(issued, completed, fences); }

@@ -34,7 +34,8 @@ std::optional<Kind> kind_of(StepKind kind) {
                                                                    {StepKind::acquire, Kind::acquire},
                                                                    {StepKind::release, Kind::release},
                                                                    {StepKind::wait_event, Kind::wait_event},
-                                                                   {StepKind::poll, Kind::wait_event},
+                                                                   {StepKind::poll, Kind::poll},
+                                                                   {StepKind::flush, Kind::flush},
                                                                    {StepKind::wait_queue, Kind::wait_queue},
                                                                    {StepKind::destroy, Kind::destroy},
                                                                    {StepKind::free, Kind::free},
@@ -131,7 +132,8 @@ class Unroller {
   void add_subject(const Step& step, Program::Op& op) {
     if (op.kind >= Kind::lock)
       op.object = shared_name(sync_name(step, step.other ? *step.other : *step.subject, indexes_));
-    if (op.kind == Kind::wait_event || op.kind == Kind::send) add_events(*step.subject);
+    if (op.kind == Kind::wait_event || op.kind == Kind::poll || op.kind == Kind::send)
+      add_events(*step.subject);
     if (op.kind == Kind::kernel) step.subject->span(indexes_);
     if (step.amount && op.kind != Kind::copy && op.kind != Kind::fill)
       formats::evaluate_time(*step.amount, indexes_);

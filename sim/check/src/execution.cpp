@@ -25,122 +25,135 @@ void SearchedExecutor::finish(sim::Streams& streams, std::size_t index) {
   streams.finish(operation);
 }
 
-Execution::Execution(SearchContext& context, Strategy& strategy, bool narrated)
+Execution::Execution(SearchContext& context, Strategy& strategy, Recorder* recorder)
     : context_(context),
-      strategy_(strategy),
-      engine_(context.model, context.stacks, strategy, context.memo),
+      recorder_(recorder),
+      engine_(context.model, context.stacks, strategy, cells_, monitor_),
       executor_(monitor_),
-      driver_(engine_, executor_, context.options.devices) {
-  if (narrated) monitor_.narrate_to(schedule_);
+      driver_(engine_, executor_, context.options.devices),
+      world_{engine_, driver_, &monitor_, context.options.shared_context},
+      device_{driver_, executor_},
+      device_waiters_{driver_.streams()},
+      device_cell_(cells_.add({CellName::Kind::device}, SharedContents::of(device_))),
+      ordering_cell_(cells_.add({CellName::Kind::ordering}, SharedContents::of(monitor_.ordering()))) {
+  engine_.set_device(device_cell_, cells_.add({CellName::Kind::roll}, SharedContents::of(device_waiters_)));
+  if (recorder == nullptr) engine_.stop_hashing();
 }
 
 bool Execution::run(Clock::time_point deadline) {
-  const World world{engine_, driver_, &monitor_, context_.options.shared_context};
-  engine_.spawn(
-      "main", [&] { context_.program(world); }, ThreadRole::program);
-  std::vector<sim::Engine::Thread*> enabled;
-  for (; steps_ < max_steps; ++steps_) {
-    const bool any_is_bound = engine_.list_enabled(enabled);
-    const bool can_move = any_is_bound || !executor_.running().empty();
-    if (monitor_.violation()) {
-      note(Finding::Kind::misordered, *monitor_.violation() + "\n");
-      return true;
-    }
-    if (!can_move && engine_.all_ended()) return true;
-    if (strategy_.phase() != Strategy::Phase::replaying) look_for_stalls();
-    if (!can_move) {
+  take({Action::Kind::start});
+  while (!monitor_.violation()) {
+    const Survey now = survey();
+    if (now.is_over()) return true;
+    note_stalls(now);
+    if (now.is_deadlock()) {
       rules::WaitForGraph graph = monitor_.wait_for_graph();
       std::string explanation = explain(graph);
       note(Finding::Kind::deadlock, std::move(explanation), std::move(graph));
       return true;
     }
-    if (strategy_.states() > context_.options.max_states) return false;
-    if (steps_ % steps_between_looks_at_the_clock == 0 && Clock::now() > deadline) return false;
-    take_step(enabled, any_is_bound);
+    if (steps_ == max_steps) return false;
+    if (steps_ % steps_between_looks_at_the_clock == 1 && Clock::now() > deadline) return false;
+    take(now.steps()[engine_.pick(now.steps().size(), now.steps())]);
   }
-  return false;
+  note(Finding::Kind::misordered, *monitor_.violation() + "\n");
+  return true;
 }
 
-/// A partial-order reduction. The end of a device operation commutes with every step that does not look at
-/// the device, and a late end is the worst case for the ordering rules, so it is put off unless that could
-/// hide something: an answer, a start ahead of a command that the device does not hold, or a stall.
-bool Execution::device_can_wait() {
-  if (!context_.options.merge_states || context_.model.needs_flush || driver_.is_watched() ||
-      engine_.has_pollers())
-    return false;
+template <class Perform>
+Facts Execution::recorded(Action action, const Perform& perform) {
+  if (!recording_) return perform();
+  cells_.begin_action();
+  const Facts facts = perform();
+  recorder_->record(action, cells_.end_action(), facts);
+  return facts;
+}
+
+void Execution::take(Action step) {
+  if (recorder_ != nullptr) {
+    const Recorder::Interest interest = recorder_->interest(steps_, cells_);
+    recording_ = interest == Recorder::Interest::now;
+    if (interest == Recorder::Interest::no_more) engine_.stop_hashing();
+  }
+  ++steps_;
+  recorded(step, [&] {
+    const std::uint64_t uses_before = monitor_.uses_of_ordering();
+    engine_.begin_step();
+    if (step.kind == Action::Kind::start) {
+      engine_.spawn("main", [&] { context_.program(world_); });
+    } else if (step.kind == Action::Kind::thread_step) {
+      monitor_.note_step(ThreadId{step.subject});
+      engine_.take_step(ThreadId{step.subject});
+    } else {
+      engine_.update_device();
+      executor_.finish(driver_.streams(), step.subject);
+    }
+    engine_.end_step();
+    // The monitor only watches, so nothing that came earlier in the step depended on this cell.
+    if (monitor_.uses_of_ordering() != uses_before) cells_.update(ordering_cell_);
+    return monitor_.violation() ? Facts{fact::violation} : Facts{};
+  });
+}
+
+Survey Execution::survey() {
+  Survey now;
+  for (const sim::Engine::Thread* const thread : engine_.threads_by_id()) {
+    const std::uint64_t id = index_of(thread->id);
+    now.add_thread(id, recorded({Action::Kind::thread_status, id}, [&] { return status_of(*thread); }));
+  }
+  now.add_device(recorded({Action::Kind::device_status}, [&] { return device_status(); }),
+                 context_.may_put_off_ends());
+  return now;
+}
+
+Facts Execution::status_of(const sim::Engine::Thread& thread) {
+  Facts facts = engine_.status(thread);
+  if (facts == 0) return facts;
+  const bool bound = (facts & fact::bound) != 0;
+  const std::optional<rules::Monitor::Call> call = monitor_.call_of(thread.id);
+  // A thread that has yet to take its call's first step, and is free to, could as well not have made it.
+  if (call && (!bound || call->stepped)) {
+    facts |= fact::in_call | (bound ? fact::runtime_busy : Facts{});
+    if (bound || call->kind != Wait::Kind::submit) return facts;
+    submitter_ = thread.id;
+    cells_.read(ordering_cell_);
+    return facts | fact::submitting | (monitor_.submits_early(thread.id) ? fact::submitting_early : Facts{});
+  }
+  if (!bound || thread.role == ThreadRole::program) return facts;
+  return facts | (monitor_.runs_host_task(thread.id) ? fact::host_task_busy : fact::runtime_busy);
+}
+
+Facts Execution::device_status() {
+  cells_.read(device_cell_);
+  cells_.read(ordering_cell_);
+  Facts facts = monitor_.first_ready_unstarted() ? fact::ready_unstarted : Facts{};
+  if (executor_.running().empty()) return facts;
   on_device_.clear();
   driver_.streams().list_commands(on_device_);
   std::sort(on_device_.begin(), on_device_.end());
   const auto is_on_device = [&](CommandId command) {
     return std::binary_search(on_device_.begin(), on_device_.end(), command);
   };
-  const std::optional<Lull> quiet = lull();
   for (const auto& [command, pending] : monitor_.ordering().pending()) {
-    if (is_on_device(command)
-            ? !std::all_of(pending.must_follow.begin(), pending.must_follow.end(), is_on_device)
-            : quiet.has_value())
-      return false;
-  }
-  return !quiet || !quiet->blocked_submitter;
-}
-
-void Execution::take_step(const std::vector<sim::Engine::Thread*>& enabled, bool any_is_bound) {
-  actors_.clear();
-  for (const sim::Engine::Thread* const thread : enabled) actors_.push_back(index_of(thread->id));
-  if (!executor_.running().empty() &&
-      !(any_is_bound && engine_.recall_or([&] { return Digest{device_can_wait() ? 1U : 0U}; }).low != 0)) {
-    for (const sim::Running operation : executor_.running()) actors_.push_back(operation.stream);
-  }
-  if (actors_.size() > 1 && strategy_.phase() == Strategy::Phase::exploring) strategy_.visit(digest());
-  const std::size_t choice = engine_.pick(actors_.size(), actors_);
-  if (choice < enabled.size()) {
-    monitor_.note_step(enabled[choice]->id);
-    engine_.take_step(*enabled[choice]);
-  } else {
-    executor_.finish(driver_.streams(), choice - enabled.size());
-  }
-}
-
-std::optional<Execution::Lull> Execution::lull() {
-  Lull quiet;
-  for (const sim::Engine::Thread& thread : engine_.threads()) {
-    if (thread.ended) continue;
-    // A thread that has yet to take its call's first step, and is free to, could as well not have made it.
-    const bool about_to_call = engine_.is_bound(thread) && !monitor_.has_stepped_in_call(thread.id);
-    const std::optional<Wait::Kind> call = about_to_call ? std::nullopt : monitor_.call_of(thread.id);
-    if (engine_.is_bound(thread)) {
-      if (call || (thread.role == ThreadRole::runtime && !monitor_.runs_host_task(thread.id)))
-        return std::nullopt;
-      quiet.host_task_can_move |= thread.role == ThreadRole::runtime;
+    if (!is_on_device(command)) {
+      facts |= fact::pending_off_device;
+    } else if (!std::all_of(pending.must_follow.begin(), pending.must_follow.end(), is_on_device)) {
+      facts |= fact::device_follows_host;
     }
-    quiet.any_in_call |= call.has_value();
-    if (call == Wait::Kind::submit) quiet.blocked_submitter = thread.id;
   }
-  return quiet;
+  return facts + fact::one_running * static_cast<Facts>(executor_.running().size());
 }
 
-void Execution::look_for_stalls() {
-  const std::optional<Lull> quiet = executor_.running().empty() ? lull() : std::nullopt;
-  if (!quiet) return;
-  if (quiet->blocked_submitter)
-    note(Finding::Kind::blocking_submit, monitor_.explain_blocked_submit(*quiet->blocked_submitter));
-  if (quiet->any_in_call || quiet->host_task_can_move) return;
-  if (const std::optional<std::string> stranded = monitor_.explain_stranded())
-    note(Finding::Kind::stranded, *stranded);
+void Execution::note_stalls(const Survey& survey) {
+  if (survey.blocks_a_submission())
+    note(Finding::Kind::blocking_submit, monitor_.explain_blocked_submit(*submitter_));
+  if (survey.strands_a_command()) note(Finding::Kind::stranded, monitor_.explain_stranded());
 }
 
 void Execution::note(Finding::Kind kind, std::string explanation, rules::WaitForGraph graph) {
-  if (std::any_of(findings_.begin(), findings_.end(),
-                  [&](const Finding& known) { return known.kind == kind; }))
-    return;
-  findings_.push_back({kind, std::move(explanation), std::move(graph), engine_.choices(), schedule_});
-  if (strategy_.phase() != Strategy::Phase::coasting) reached_kinds_ |= 1U << index_of(kind);
-}
-
-Digest Execution::digest() {
-  writer_.clear();
-  writer_(engine_.digest(), driver_, executor_.running(), monitor_);
-  return Digest::of(writer_.words());
+  if (std::none_of(findings_.begin(), findings_.end(),
+                   [&](const Finding& known) { return known.kind == kind; }))
+    findings_.push_back({kind, std::move(explanation), std::move(graph), engine_.choices(), schedule_});
 }
 
 }  // namespace dagwright::check

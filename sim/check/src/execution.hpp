@@ -33,54 +33,81 @@ struct SearchContext {
   const SearchOptions& options;
   const Program& program;
   sim::StackPool stacks{};
-  DigestMemo memo{};
+
+  bool may_put_off_ends() const { return options.merge_states && !model.needs_flush; }
+};
+
+/// Is told what the actions of an execution read and wrote, over one stretch of its steps.
+class Recorder {
+ public:
+  enum class Interest : std::uint8_t { not_yet, now, no_more };
+
+  virtual ~Recorder() = default;
+
+  /// Asked before each step, of which the start is number 0.
+  virtual Interest interest(std::uint64_t step, Cells& cells) = 0;
+  virtual void record(Action action, const Footprint& footprint, Facts facts) = 0;
 };
 
 /// One run of the program, under the schedule that a strategy picks.
 class Execution {
  public:
-  /// If `narrated`, findings carry their schedule.
-  Execution(SearchContext& context, Strategy& strategy, bool narrated = false);
+  Execution(SearchContext& context, Strategy& strategy, Recorder* recorder = nullptr);
+
+  /// Makes findings carry their schedule.
+  void narrate() { monitor_.narrate_to(schedule_); }
 
   /// Returns false if it was cut off.
   bool run(Clock::time_point deadline = Clock::time_point::max());
 
   /// The first of each kind, in the order in which they showed.
   const std::vector<Finding>& findings() const { return findings_; }
-  /// Whether the strategy had reached the finding on purpose, rather than by coasting.
-  bool reached(Finding::Kind kind) const { return (reached_kinds_ >> index_of(kind) & 1U) != 0; }
+
   std::uint64_t steps() const { return steps_; }
   DriverCallCounts driver_calls() const { return driver_.calls(); }
   WorkCounts counters() const { return engine_.work_done(); }
 
  private:
-  /// What the threads are doing, if the runtime has nothing left to do by itself.
-  struct Lull {
-    bool host_task_can_move = false;
-    bool any_in_call = false;
-    std::optional<ThreadId> blocked_submitter;
+  struct Device {
+    const sim::ModelledDriver& driver;
+    const SearchedExecutor& executor;
+
+    auto fields() const { return std::tie(driver, executor.running()); }
   };
 
-  std::optional<Lull> lull();
-  bool device_can_wait();
-  void take_step(const std::vector<sim::Engine::Thread*>& enabled, bool any_is_bound);
-  void look_for_stalls();
+  struct DeviceWaiters {
+    const sim::Streams& streams;
+
+    void write_state(StateWriter& writer) const { streams.write_waiters(writer); }
+  };
+
+  template <class Perform>
+  Facts recorded(Action action, const Perform& perform);
+  void take(Action step);
+  Survey survey();
+  Facts status_of(const sim::Engine::Thread& thread);
+  Facts device_status();
+  void note_stalls(const Survey& survey);
   void note(Finding::Kind kind, std::string explanation, rules::WaitForGraph graph = {});
-  Digest digest();
 
   SearchContext& context_;
-  Strategy& strategy_;
+  Recorder* recorder_;
+  bool recording_ = false;
   std::vector<std::string> schedule_;
   rules::Monitor monitor_;
+  Cells cells_;
   SearchEngine engine_;
   SearchedExecutor executor_;
   sim::ModelledDriver driver_;
-  StateWriter writer_;
-  std::vector<std::uint64_t> actors_;
+  const World world_;
+  Device device_;
+  DeviceWaiters device_waiters_;
+  Cells::Slot device_cell_;
+  Cells::Slot ordering_cell_;
   std::vector<CommandId> on_device_;
+  std::optional<ThreadId> submitter_;  ///< One that the last survey found in a submission.
   std::vector<Finding> findings_;
   std::uint64_t steps_ = 0;
-  std::uint32_t reached_kinds_ = 0;
 };
 
 }  // namespace dagwright::check

@@ -7,16 +7,16 @@
 namespace dagwright::check {
 namespace {
 
-constexpr std::string_view token_prefix = "s1";
+constexpr std::string_view token_prefix = "s2";
 
 /// Past its choices it goes round the options, which is fair.
 class FixedSchedule final : public Strategy {
  public:
-  explicit FixedSchedule(Choices choices) : choices_(std::move(choices)) { phase_ = Phase::exploring; }
+  explicit FixedSchedule(Choices choices) : choices_(std::move(choices)) {}
 
   bool begin() override { return !std::exchange(begun_, true); }
 
-  std::size_t pick(std::size_t options, std::span<const std::uint64_t> /*actors*/) override {
+  std::size_t pick(std::size_t options, std::span<const Action> /*steps*/) override {
     const std::size_t choice = made_ < choices_.size() ? choices_[made_] : made_ % options;
     ++made_;
     if (choice >= options) throw InputError("the replay token is not for this scenario, policy and model");
@@ -30,6 +30,12 @@ class FixedSchedule final : public Strategy {
 };
 
 }  // namespace
+
+void refuse_unrepeatable() {
+  throw InputError(
+      "the program did not repeat itself under the same schedule, so it cannot be searched; it may share "
+      "data outside the platform's primitives, or leave a live value out of a checkpoint or of fields()");
+}
 
 std::unique_ptr<Strategy> fixed(Choices choices) {
   return std::make_unique<FixedSchedule>(std::move(choices));

@@ -27,14 +27,14 @@ class PrioritySampling final : public Strategy {
     return true;
   }
 
-  std::size_t pick(std::size_t options, std::span<const std::uint64_t> actors) override {
-    if (actors.empty()) return random_() % options;
-    const auto mover = std::max_element(
-        actors.begin(), actors.end(),
-        [&](std::uint64_t one, std::uint64_t other) { return priority_of(one) < priority_of(other); });
+  std::size_t pick(std::size_t options, std::span<const Action> steps) override {
+    if (steps.empty()) return random_() % options;
+    const auto mover = std::max_element(steps.begin(), steps.end(), [&](Action one, Action other) {
+      return priority_of(one.subject) < priority_of(other.subject);
+    });
     if (std::find(change_steps_.begin(), change_steps_.end(), steps_++) != change_steps_.end())
-      priorities_[*mover] = --lowest_;
-    return static_cast<std::size_t>(mover - actors.begin());
+      priorities_[mover->subject] = --lowest_;
+    return static_cast<std::size_t>(mover - steps.begin());
   }
 
  private:

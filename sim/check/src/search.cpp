@@ -1,18 +1,23 @@
 #include "dagwright/check/search.hpp"
 
+#include <malloc.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <new>
 
 #include "dagwright/error.hpp"
-#include "execution.hpp"
+#include "exploration.hpp"
 
 namespace dagwright::check {
 namespace {
 
-constexpr std::uint64_t most_executions_for_shortening = 30'000;
+// Once an execution has run into a fault, these bound the search for a shorter way to it.
+constexpr std::uint64_t most_states_for_shortening = 1'000'000;
 /// An execution that hangs leaks what its stacks owned, which grows with its length.
-constexpr std::uint64_t most_steps_of_hung_executions = 150'000;
+constexpr std::uint64_t most_steps_of_hung_executions = 50'000;
 
-bool ends_the_search(const Finding& finding) { return finding.kind <= Finding::Kind::misordered; }
+constexpr std::uint64_t states_between_looks_at_the_clock = 256;
 
 void sort_by_gravity(std::vector<Finding>& findings) {
   std::sort(findings.begin(), findings.end(),
@@ -26,6 +31,13 @@ auto* find_kind(Findings& findings, Finding::Kind kind) {
   return found == findings.end() ? nullptr : &*found;
 }
 
+/// A table that doubles needs three times its size for a moment.
+bool is_short_of_memory() {
+  const struct mallinfo2 heap = mallinfo2();
+  return heap.uordblks + heap.hblkhd >
+         static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)) / 3;
+}
+
 class Search {
  public:
   Search(const CostModel& model, const SearchOptions& options, const Program& program)
@@ -34,78 +46,102 @@ class Search {
   SearchResult run() {
     const SearchOptions& options = context_.options;
     const Clock::time_point began = Clock::now();
-    const Clock::time_point deadline = options.budget ? began + *options.budget : Clock::time_point::max();
-    const auto exhaustive = depth_first(options.merge_states);
-    result_.exhaustive = follow(*exhaustive, options.budget ? began + *options.budget * 4 / 5 : deadline);
-    result_.states = exhaustive->states();
+    if (options.budget) deadline_ = began + *options.budget * 4 / 5;
+    try {
+      result_.exhaustive = options.merge_states ? explore() : follow(*brute_force());
+    } catch (const std::bad_alloc&) {
+      // The states have been freed by now, and what was found so far stands.
+    }
     if (options.budget && !result_.exhaustive && !is_over() && result_.states <= options.max_states) {
+      deadline_ = began + *options.budget;
       const std::uint64_t searched = result_.executions;
-      follow(*priority_sampling(options.seed), deadline);
+      follow(*priority_sampling(options.seed));
       result_.sampled_executions = result_.executions - searched;
     }
-
     sort_by_gravity(result_.findings);
-    for (Finding& finding : result_.findings) finding = narrate(shorten(finding, deadline));
+    for (Finding& finding : result_.findings) finding = narrate(finding);
     const bool faulty = !result_.findings.empty() && result_.findings.front().kind != Finding::Kind::stranded;
     result_.verdict = faulty ? Verdict::faulty : result_.exhaustive ? Verdict::proved : Verdict::inconclusive;
     return result_;
   }
 
  private:
-  bool is_over() const {
-    return std::any_of(result_.findings.begin(), result_.findings.end(), ends_the_search);
+  bool is_over() const { return hung_steps_ != 0; }
+
+  /// Returns whether it was exhaustive.
+  bool explore() {
+    Exploration exploration(context_.may_put_off_ends(), [&](Lesson& lesson) {
+      return execute(lesson, &lesson) && hung_steps_ <= most_steps_of_hung_executions;
+    });
+    std::uint64_t most_states = context_.options.max_states;
+    for (std::uint64_t expanded = 1; exploration.advance(); ++expanded) {
+      result_.states = exploration.states();
+      if (is_over()) most_states = std::min(most_states, result_.states + most_states_for_shortening);
+      if (result_.states > most_states) break;
+      if (expanded % states_between_looks_at_the_clock == 0 && !may_go_on()) break;
+    }
+    result_.states = exploration.states();
+    for (const auto& [kind, choices] : exploration.faults()) {
+      std::erase_if(result_.findings, [kind = kind](const Finding& longer) { return longer.kind == kind; });
+      result_.findings.push_back({.kind = kind, .choices = choices, .shortest = true});
+      if (ends_the_search(kind)) ++hung_steps_;
+    }
+    return exploration.is_exhaustive();
   }
 
   /// Returns whether the strategy ran out of executions.
-  bool follow(Strategy& strategy, Clock::time_point deadline) {
+  bool follow(Strategy& strategy) {
     while (strategy.begin()) {
-      Execution execution(context_, strategy);
-      const bool ran_to_its_end = execution.run(deadline);
-      ++result_.executions;
-      result_.driver_calls += execution.driver_calls();
-      result_.counters += execution.counters();
-      for (const Finding& finding : execution.findings()) {
-        if (find_kind(result_.findings, finding.kind) == nullptr) result_.findings.push_back(finding);
-      }
-      if (!ran_to_its_end || is_over()) return false;
-      if (context_.options.progress && Clock::now() - last_progress_ > std::chrono::seconds(1)) {
-        context_.options.progress(std::max(result_.states, strategy.states()));
-        last_progress_ = Clock::now();
-      }
+      const bool ran_to_its_end = execute(strategy);
+      result_.states = std::max(result_.states, strategy.states());
+      if (!ran_to_its_end || is_over() || result_.states > context_.options.max_states) return false;
     }
     return true;
   }
 
-  /// If the breadth-first search does not get there, the shortest that it coasted into will do.
-  Finding shorten(Finding best, Clock::time_point deadline) {
-    const auto strategy = breadth_first();
-    std::uint64_t leaked_steps = 0;
-    for (std::uint64_t tries = 0; tries < most_executions_for_shortening && strategy->begin(); ++tries) {
-      Execution execution(context_, *strategy);
-      if (!execution.run(deadline)) break;
-      const Finding* const found = find_kind(execution.findings(), best.kind);
-      if (found != nullptr && found->choices.size() <= best.choices.size()) best = *found;
-      best.shortest = execution.reached(best.kind);
-      const auto& shown = execution.findings();
-      if (std::any_of(shown.begin(), shown.end(), ends_the_search)) leaked_steps += execution.steps();
-      if (best.shortest || leaked_steps > most_steps_of_hung_executions) break;
+  /// Returns whether it ran to its end, and there is room for more.
+  bool execute(Strategy& strategy, Recorder* recorder = nullptr) {
+    Execution execution(context_, strategy, recorder);
+    const bool ran_to_its_end = execution.run(deadline_);
+    ++result_.executions;
+    result_.driver_calls += execution.driver_calls();
+    result_.counters += execution.counters();
+    for (const Finding& finding : execution.findings()) {
+      if (ends_the_search(finding.kind)) hung_steps_ += execution.steps();
+      Finding* const known = find_kind(result_.findings, finding.kind);
+      if (known == nullptr) {
+        result_.findings.push_back(finding);
+      } else if (finding.choices.size() < known->choices.size()) {
+        *known = finding;
+      }
     }
-    return best;
+    return ran_to_its_end && may_go_on();
+  }
+
+  bool may_go_on() {
+    const Clock::time_point now = Clock::now();
+    if (now - last_progress_ > std::chrono::seconds(1)) {
+      last_progress_ = now;
+      if (context_.options.progress) context_.options.progress(result_.states);
+      if (is_short_of_memory()) return false;
+    }
+    return now <= deadline_;
   }
 
   /// Which also shows that the schedule repeats.
   Finding narrate(const Finding& finding) const {
     std::vector<Finding> shown = replay(context_.model, context_.options, finding.choices, context_.program);
     Finding* const again = find_kind(shown, finding.kind);
-    if (again == nullptr)
-      throw InputError("the program did not repeat itself under the same schedule, so it cannot be searched");
+    if (again == nullptr) refuse_unrepeatable();
     again->shortest = finding.shortest;
     return *again;
   }
 
   SearchContext context_;
   SearchResult result_;
+  Clock::time_point deadline_ = Clock::time_point::max();
   Clock::time_point last_progress_ = Clock::now();
+  std::uint64_t hung_steps_ = 0;  ///< Of the executions that ended in a fault.
 };
 
 }  // namespace
@@ -118,7 +154,8 @@ std::vector<Finding> replay(const CostModel& model, const SearchOptions& options
                             const Program& program) {
   SearchContext context{model, options, program};
   const auto strategy = fixed(choices);
-  Execution execution(context, *strategy, true);
+  Execution execution(context, *strategy);
+  execution.narrate();
   if (!execution.run()) throw InputError("the replay does not end within the limit of 10 million steps");
   std::vector<Finding> findings = execution.findings();
   sort_by_gravity(findings);

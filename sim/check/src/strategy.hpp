@@ -4,48 +4,46 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "dagwright/check/search.hpp"
-#include "dagwright/rules/digest.hpp"
 
 namespace dagwright::check {
 
-using rules::Digest;
+/// Something that an execution does, whose outcome depends only on the cells that it reads and on its
+/// choices.
+struct Action {
+  enum class Kind : std::uint8_t { start, thread_step, device_step, thread_status, device_status };
+
+  Kind kind{};
+  std::uint64_t subject = 0;  ///< A thread's id, or the index of a running device operation.
+};
 
 /// Decides which schedules are run. An execution always runs to its end, so that the program frees its
 /// memory.
 class Strategy {
  public:
-  enum class Phase : std::uint8_t {
-    replaying,  ///< The execution is so far the same as the last.
-    exploring,  ///< `visit` is called before each choice of a step.
-    coasting,   ///< States no longer matter.
-  };
-
   virtual ~Strategy() = default;
 
   /// Prepares an execution, and returns whether there is one.
   virtual bool begin() = 0;
-  /// Picks among at least two options. `actors` name who would move, and is empty for a choice of data.
-  virtual std::size_t pick(std::size_t options, std::span<const std::uint64_t> actors) = 0;
-  virtual void visit(const Digest& /*state*/) {}
 
-  Phase phase() const { return phase_; }
-  std::uint64_t states() const { return states_; }
+  /// Picks among at least two options. `steps` are the options, and empty for a choice of data.
+  virtual std::size_t pick(std::size_t options, std::span<const Action> steps) = 0;
 
- protected:
-  Phase phase_ = Phase::coasting;
-  std::uint64_t states_ = 0;
+  /// The points of choice that it has told apart.
+  virtual std::uint64_t states() const { return 0; }
 };
 
-/// Exhaustive, backtracking by replay. Without merging it is brute force.
-std::unique_ptr<Strategy> depth_first(bool merge_states);
-/// Exhaustive, and visits states in order of the number of choices that lead to them.
-std::unique_ptr<Strategy> breadth_first();
+/// Every schedule, one after the other.
+std::unique_ptr<Strategy> brute_force();
+
 /// Endless sampling.
 std::unique_ptr<Strategy> priority_sampling(std::uint64_t seed);
+
 /// One execution. Throws `InputError` if the choices do not fit it.
 std::unique_ptr<Strategy> fixed(Choices choices);
+
+/// Throws `InputError`.
+[[noreturn]] void refuse_unrepeatable();
 
 }  // namespace dagwright::check

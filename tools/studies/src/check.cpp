@@ -123,17 +123,25 @@ class ScenarioCheck {
     }
   }
 
-  /// Whether the program hangs with one host task at a time, asked only of a policy that does not promise
-  /// more.
-  rules::ProgramVerdict on_weakest_runtime(const Program& program) const {
-    if (policy_.options.at("host_threads") == "elastic") return {.exhaustive = true};
-    const Clock::time_point now = Clock::now();
-    return explore_program(program, {limits_.max_states, now + (limits_.deadline - now) / 4},
-                           rules::HostThreads::one);
+  /// Whether the program's hang may come from needing more than the policy promises.
+  CheckResult::Finding blame_hang(const check::Finding& hang, const Program& program) const {
+    const Promises promises = policy_.promises();
+    if (promises.starts_unasked && promises.host_tasks_at_once)
+      return blamed(hang, FindingKind::runtime_deadlock);
+    const rules::Limits limits{limits_.max_states,
+                               std::max(limits_.deadline, Clock::now() + std::chrono::seconds(1))};
+    const rules::ProgramVerdict weakest = explore_program(program, limits, promises);
+    CheckResult::Finding found =
+        blamed(hang, weakest.deadlock ? FindingKind::not_portable : FindingKind::runtime_deadlock);
+    if (!weakest.deadlock && !weakest.exhaustive) {
+      found.explanation +=
+          "It may instead be not-portable: the program is too large to tell whether it needs more than SYCL "
+          "promises.\n";
+    }
+    return found;
   }
 
   void check_runtime(const Program& program) {
-    const rules::ProgramVerdict weakest = on_weakest_runtime(program);
     const check::SearchResult search = search_runtime();
     result_.method += search.sampled_executions == 0 ? ", then stateful search of the runtime"
                                                      : ", then stateful search and sampling of the runtime";
@@ -145,21 +153,12 @@ class ScenarioCheck {
     // A hang ends the search, so allowing it proves nothing about the rest.
     result_.runtime = search.exhaustive ? Verdict::proved : Verdict::inconclusive;
     for (const check::Finding& finding : search.findings) {
-      CheckResult::Finding found = blamed(finding, kind_of(finding, weakest));
-      if (found.kind == FindingKind::runtime_deadlock && !weakest.exhaustive) {
-        found.explanation +=
-            "It may instead be not-portable: the program is too large to tell whether it needs two host "
-            "tasks at once.\n";
-      }
-      report(*result_.runtime, found);
+      constexpr std::array kinds{FindingKind::runtime_deadlock, FindingKind::misordered,
+                                 FindingKind::blocking_submit, FindingKind::stranded};
+      report(*result_.runtime, finding.kind == check::Finding::Kind::deadlock
+                                   ? blame_hang(finding, program)
+                                   : blamed(finding, kinds.at(index_of(finding.kind))));
     }
-  }
-
-  static FindingKind kind_of(const check::Finding& finding, const rules::ProgramVerdict& weakest) {
-    if (finding.kind == check::Finding::Kind::misordered) return FindingKind::misordered;
-    if (finding.kind == check::Finding::Kind::blocking_submit) return FindingKind::blocking_submit;
-    if (finding.kind == check::Finding::Kind::stranded) return FindingKind::stranded;
-    return weakest.deadlock ? FindingKind::not_portable : FindingKind::runtime_deadlock;
   }
 
   const scenarios::Scenario& scenario_;

@@ -18,6 +18,12 @@ class Atomic {
     return value_.load();
   }
 
+  /// A load with no step of the search before it, for a value whose races with its readers need no proof.
+  T glance() const {
+    if (attachment_.interleaver != nullptr) attachment_.interleaver->glance(attachment_.id);
+    return value_.load();
+  }
+
   void store(T value) {
     const Step step(attachment_);
     value_.store(value);

@@ -44,6 +44,10 @@ class Mutex {
     attachment_.interleaver != nullptr ? attachment_.interleaver->lock_uncontended(attachment_.id) : lock();
   }
 
+  void glance() const {
+    if (attachment_.interleaver != nullptr) attachment_.interleaver->glance(attachment_.id);
+  }
+
   void unlock() {
     if (attachment_.interleaver != nullptr) {
       attachment_.interleaver->unlock(attachment_.id);
@@ -149,6 +153,9 @@ class Guarded {
   }
 
  private:
+  template <class Value>
+  friend class WriteOnce;
+
   T value_;
   Mutex mutex_;
 };

@@ -34,6 +34,9 @@ class Interleaver {
   virtual SharedId attach(SharedContents contents) = 0;
   virtual void detach(SharedId object) = 0;
 
+  /// The caller learns the contents, though it takes no lock and no step.
+  virtual void glance(SharedId object) = 0;
+
   /// Other fibers may run first. The caller then knows the contents.
   virtual void lock(SharedId object) = 0;
   /// With no step before it. Throws `std::logic_error` if the lock is taken.

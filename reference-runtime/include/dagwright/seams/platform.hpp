@@ -13,7 +13,13 @@
 
 namespace dagwright {
 
-enum class ThreadRole : std::uint8_t { program, runtime };
+enum class ThreadRole : std::uint8_t {
+  program,
+  runtime,
+  /// A runtime thread that the search may swap with any other such thread whose first lock is the same.
+  /// Nothing may depend on its id, except to join all of them in a row.
+  pooled,
+};
 
 /// The first seam: threads and time. With `Guarded`, `Condition` and `Atomic` it is all that the runtime
 /// knows of concurrency.
@@ -51,6 +57,11 @@ class Platform {
   /// or small programs would never reach what lies past them.
   std::size_t limit(std::size_t real, std::size_t tiny) const {
     return interleaver_ != nullptr && interleaver_->has_tiny_limits() ? tiny : real;
+  }
+
+  /// Whether `count` is at least that limit. It spares the search a branch while both values agree.
+  bool reaches(std::size_t count, std::size_t real, std::size_t tiny) const {
+    return count >= real || (count >= tiny && count >= limit(real, tiny));
   }
 
   /// Lets the search run other threads here.

@@ -49,10 +49,15 @@ class StateWriter {
     if (value) write(*value);
   }
 
-  /// Only the alternative counts: an operation's contents follow from the command that it belongs to.
+  /// An alternative without `fields()` counts only as such: an operation's contents follow from its command.
   template <class... Alternatives>
   void write(const std::variant<Alternatives...>& value) {
     write(value.index());
+    std::visit(
+        [this](const auto& alternative) {
+          if constexpr (requires { alternative.fields(); }) write(alternative);
+        },
+        value);
   }
 
   std::vector<std::uint64_t> words_;

@@ -16,6 +16,7 @@ class WriteOnce {
   /// If `make` throws, the next caller tries again.
   template <class Make>
   const T& get(const Make& make) {
+    made_.mutex_.glance();
     if (!published_.load(std::memory_order_acquire)) {
       const auto made = made_.lock();
       if (!*made) {

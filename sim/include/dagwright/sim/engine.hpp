@@ -5,6 +5,7 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,11 +40,10 @@ class Engine : public Interleaver, public Platform {
 
   using Platform::spawn;
   ThreadId spawn(std::string name, std::function<void()> body, ThreadRole role) final;
-  void join(ThreadId thread) final;
+  void join(ThreadId thread) override;
   ThreadId current_thread() final { return current().id; }
   unsigned cores() const final { return static_cast<unsigned>(model_.host_cores); }
   void poll_until(const std::function<bool()>& done) override;
-  void yield() final { step(0); }
 
   SharedId attach(SharedContents contents) override;
   void detach(SharedId object) override;
@@ -51,8 +51,8 @@ class Engine : public Interleaver, public Platform {
 
   // The rest is for the modelled driver and the engines.
 
-  /// Other fibers may run here. `what` tells this kind of step from others.
-  virtual void step(std::uint64_t what) = 0;
+  /// Other fibers may run here; then this one uses the device. With no call, it goes on with its last.
+  virtual void enter_driver(std::optional<DriverCall> call) = 0;
   virtual void spend(Nanoseconds /*time_ns*/) {}
   /// Lets whatever is due before the time that this fiber has spent happen first.
   virtual void catch_up() {}
@@ -65,7 +65,6 @@ class Engine : public Interleaver, public Platform {
   /// Something has happened that a poll could notice.
   void note_change(Nanoseconds delay_ns);
 
-  bool has_pollers() const { return !pollers_.empty(); }
   Thread& current();
   const CostModel& model() const { return model_; }
 

@@ -25,8 +25,6 @@ class ModelledDriver final : public Driver {
   void destroy(Function /*function*/) noexcept override {}
 
   Streams& streams() { return streams_; }
-  /// Whether some fiber is blocked on the device, or about to ask it.
-  bool is_watched() const { return askers_ != 0 || streams_.has_waiters(); }
   void write_state(StateWriter& writer) const;
 
  private:
@@ -71,7 +69,6 @@ class ModelledDriver final : public Driver {
   void enter(DriverCall call, Nanoseconds cost_ns, bool takes_lock = true);
   template <class Handle>
   Handle shown(std::size_t index);
-  void enter_query(DriverCall call);
   bool answer(Mark mark);
   DeviceOperation prepare(std::uint32_t stream, CommandId command, const Launch& launch);
   /// Pageable if it is none of ours.
@@ -84,7 +81,6 @@ class ModelledDriver final : public Driver {
   std::deque<CompiledKernel> kernels_;
   std::deque<Plan> plans_;
   std::map<std::byte*, Allocation, std::less<>> allocations_;
-  std::size_t askers_ = 0;
   Nanoseconds lock_free_at_ns_ = 0;
 };
 

@@ -85,11 +85,12 @@ class Streams {
   Priority priority(std::uint32_t stream) const { return streams_[stream].priority; }
   void finish(Running running);
 
-  bool has_waiters() const;
   /// Appends the commands that have been added and have not retired.
   void list_commands(std::vector<CommandId>& commands) const;
 
   void write_state(StateWriter& writer) const;
+  /// Apart from the rest, since each waiter is shown what it waits for.
+  void write_waiters(StateWriter& writer) const;
 
  private:
   /// A wait if it has no operations.
@@ -124,8 +125,7 @@ class Streams {
     std::vector<Waiter> waiters;
 
     auto fields() const {
-      return std::tie(hardware_queue, items, operations, added, flushed, retired, unfinished, blockers,
-                      waiters);
+      return std::tie(hardware_queue, items, operations, added, flushed, retired, unfinished, blockers);
     }
   };
 

@@ -16,25 +16,15 @@ struct Digest {
   std::uint64_t low = 0;
   std::uint64_t high = 0;
 
-  static Digest of(std::span<const std::uint64_t> words) {
-    const XXH128_hash_t hash = XXH3_128bits(words.data(), words.size_bytes());
+  static Digest of(std::span<const std::uint64_t> words) { return of_bytes(std::as_bytes(words)); }
+
+  static Digest of_bytes(std::span<const std::byte> bytes) {
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
     return {hash.low64, hash.high64};
   }
 
   Digest then(const Digest& next) const { return of(std::array{low, high, next.low, next.high}); }
   Digest then(std::uint64_t word) const { return then(Digest{word, 0}); }
-
-  /// Addition makes a digest of a set, whatever its order.
-  Digest& operator+=(const Digest& other) {
-    low += other.low;
-    high += other.high;
-    return *this;
-  }
-  Digest& operator-=(const Digest& other) {
-    low -= other.low;
-    high -= other.high;
-    return *this;
-  }
 
   bool operator==(const Digest&) const = default;
   auto fields() const { return std::tie(low, high); }

@@ -10,6 +10,7 @@
 #include "dagwright/rules/ordering.hpp"
 #include "dagwright/rules/wait_for_graph.hpp"
 #include "dagwright/seams/observer.hpp"
+#include "dagwright/seams/state_writer.hpp"
 
 namespace dagwright::rules {
 
@@ -25,16 +26,27 @@ class Monitor final : public Observer {
   WaitForGraph wait_for_graph() const;
   const Ordering& ordering() const { return ordering_; }
 
+  /// Grows whenever the ordering is consulted or changed.
+  std::uint64_t uses_of_ordering() const { return uses_of_ordering_; }
+
+  /// With the ordering, this is all of the state. The rest serves only the wording of reports.
+  void write_state_of(ThreadId thread, StateWriter& writer) const;
+
+  struct Call {
+    Wait::Kind kind;
+    bool stepped;  ///< Since it began.
+  };
+
   /// The call of the runtime that the thread is in, if any.
-  std::optional<Wait::Kind> call_of(ThreadId thread) const;
+  std::optional<Call> call_of(ThreadId thread) const;
   void note_step(ThreadId thread);
-  bool has_stepped_in_call(ThreadId thread) const {
-    return waits_.contains(thread) && waits_.at(thread).stepped;
-  }
+  /// For a thread in a submission: whether its command has a dependency that is not complete.
+  bool submits_early(ThreadId thread) const;
   bool runs_host_task(ThreadId thread) const;
   std::string explain_blocked_submit(ThreadId thread) const;
-  /// Nothing unless some command is ready and has not started.
-  std::optional<std::string> explain_stranded() const;
+  std::optional<CommandId> first_ready_unstarted() const;
+  /// There must be such a command.
+  std::string explain_stranded() const;
   /// From now on, adds a line for each thing that happens.
   void narrate_to(std::vector<std::string>& lines) { narration_ = &lines; }
 
@@ -49,9 +61,6 @@ class Monitor final : public Observer {
   void lock_taken(ThreadId thread, std::uint64_t lock) override { lock_owners_[lock] = thread; }
   void lock_dropped(std::uint64_t lock) override { lock_owners_.erase(lock); }
 
-  /// The rest serves only the wording of reports.
-  auto fields() const { return std::tie(ordering_, waits_); }
-
  private:
   struct Blocked {
     Wait::Kind kind{};
@@ -61,7 +70,7 @@ class Monitor final : public Observer {
     CommandSet needs;
     bool stepped = false;
 
-    auto fields() const { return std::tie(needs, stepped); }
+    auto fields() const { return std::tie(kind, needs, stepped); }
   };
 
   class GraphBuilder;
@@ -73,6 +82,7 @@ class Monitor final : public Observer {
   void violate(std::string explanation);
 
   Ordering ordering_;
+  std::uint64_t uses_of_ordering_ = 0;
   std::map<ThreadId, Blocked> waits_;
   std::map<CommandId, ThreadId> on_host_;  ///< Who runs each host task, or holds each accessor.
   std::map<std::uint64_t, ThreadId> lock_owners_;

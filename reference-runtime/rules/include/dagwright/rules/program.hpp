@@ -27,7 +27,9 @@ struct Program {
     free,
     work,
     wait_event,
+    poll,
     wait_queue,
+    flush,
     lock,  ///< Of the shared name `object`, like the rest.
     unlock,
     set,

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "dagwright/policy.hpp"
 #include "dagwright/rules/program.hpp"
 #include "dagwright/rules/wait_for_graph.hpp"
 
@@ -27,11 +28,10 @@ struct ProgramVerdict {
   std::uint64_t states = 0;
 };
 
-enum class HostThreads : std::uint8_t { unlimited, one };
-
-/// Visits every state, which only small programs allow. With one host thread, it stops at the first hang.
+/// Visits every state, which only small programs allow. Without both promises the runtime is the weakest that
+/// keeps the rest, and the search stops at the first hang.
 ProgramVerdict explore_program(const Program& program, const Limits& limits,
-                               HostThreads host_threads = HostThreads::unlimited);
+                               Promises promises = {true, true});
 
 /// Builds the one wait-for graph that all schedules share. Returns nothing if the order of threads could
 /// change it: if there are locks, or threads share a queue's order, a written buffer or an end of a channel.

@@ -43,7 +43,7 @@ struct SearchOptions {
 enum class Verdict : std::uint8_t { proved, faulty, inconclusive };
 
 struct Finding {
-  /// The first two end the search. `stranded` alone leaves the verdict `proved`.
+  /// `stranded` alone leaves the verdict `proved`.
   enum class Kind : std::uint8_t { deadlock, misordered, blocking_submit, stranded };
 
   Kind kind{};
@@ -51,8 +51,10 @@ struct Finding {
   rules::WaitForGraph graph;  ///< Of a deadlock.
   Choices choices;
   std::vector<std::string> schedule;  ///< What happened on the way.
-  bool shortest = false;              ///< No schedule with fewer choices shows this kind.
+  bool shortest = false;              ///< No schedule with fewer steps shows this kind.
 };
+
+constexpr bool ends_the_search(Finding::Kind kind) { return kind <= Finding::Kind::misordered; }
 
 struct SearchResult {
   Verdict verdict = Verdict::inconclusive;
