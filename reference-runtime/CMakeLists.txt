@@ -1,7 +1,11 @@
 dagwright_library(runtime
+  src/argument_mask.cpp
+  src/backend.cpp
   src/buffer.cpp
   src/buffer_storage.cpp
   src/command_group.cpp
+  src/common_options.cpp
+  src/driver_lane.cpp
   src/error_log.cpp
   src/kernel_cache.cpp
   src/placement.cpp
@@ -15,6 +19,17 @@ dagwright_library(runtime
   src/seams/guarded.cpp
   src/seams/host_memory.cpp
   src/seams/shared_mutex.cpp
+  schedulers/acpp/acpp_scheduler.cpp
+  schedulers/acpp/dag_builder.cpp
+  schedulers/acpp/dag_manager.cpp
+  schedulers/acpp/executor.cpp
+  schedulers/acpp/options.cpp
+  schedulers/dpcpp/dpcpp_scheduler.cpp
+  schedulers/dpcpp/graph.cpp
+  schedulers/dpcpp/graph_builder.cpp
+  schedulers/dpcpp/options.cpp
+  schedulers/dpcpp/sketch.cpp
+  schedulers/dpcpp/walker.cpp
   schedulers/native/batcher.cpp
   schedulers/native/dispatcher.cpp
   schedulers/native/graph.cpp

@@ -5,7 +5,9 @@
 namespace dagwright {
 namespace {
 
-std::vector<SchedulerType> scheduler_types() { return {native_scheduler()}; }
+std::vector<SchedulerType> scheduler_types() {
+  return {native_scheduler(), dpcpp_scheduler(), acpp_scheduler()};
+}
 
 std::vector<std::string> scheduler_names() {
   std::vector<std::string> names;

@@ -90,7 +90,7 @@ void Buffer::reserve_on(DeviceId device) const {
 void Buffer::reserve_on_host() const { owned_->allocate_on_host(); }
 
 void Buffer::destroy(Origin origin) {
-  if (!owned_ || owned_->released()) throw InputError("the buffer has been destroyed");
+  if (!owned_ || owned_->released()) refuse_destroyed_buffer();
   destroy_quietly(origin);
   owned_->core().errors.throw_if_device_failed();
 }

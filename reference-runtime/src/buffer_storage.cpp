@@ -58,7 +58,7 @@ void BufferStorage::release() {
 }
 
 void BufferStorage::refuse_if_released() const {
-  if (released_) throw InputError("the buffer has been destroyed");
+  if (released_) refuse_destroyed_buffer();
 }
 
 }  // namespace dagwright

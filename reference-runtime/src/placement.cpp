@@ -20,4 +20,19 @@ std::size_t place_round_robin(std::span<const LaneView> lanes) {
   return static_cast<std::size_t>(lane - lanes.begin());
 }
 
+std::size_t place_by_dependencies(std::span<const LaneView> lanes) {
+  const auto lane =
+      std::min_element(lanes.begin(), lanes.end(), [](const LaneView& one, const LaneView& other) {
+        return one.dependencies != other.dependencies ? one.dependencies > other.dependencies
+                                                      : one.usage < other.usage;
+      });
+  return static_cast<std::size_t>(lane - lanes.begin());
+}
+
+Placements shipped_placements() {
+  return {{"affinity", place_by_affinity},
+          {"dependencies", place_by_dependencies},
+          {"round-robin", place_round_robin}};
+}
+
 }  // namespace dagwright

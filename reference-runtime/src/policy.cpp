@@ -9,11 +9,16 @@ bool OptionSpec::accepts(std::string_view value) const {
   if (std::find(words.begin(), words.end(), value) != words.end()) return true;
   std::uint32_t number = 0;
   const char* const last = value.data() + value.size();
-  return std::from_chars(value.data(), last, number).ptr == last && number >= 1 && number <= max_number;
+  const auto [end, status] = std::from_chars(value.data(), last, number);
+  return status == std::errc() && end == last && number >= min_number && number <= max_number;
+}
+
+std::size_t OptionSpec::word_index(const OptionValues& values) const {
+  return static_cast<std::size_t>(std::find(words.begin(), words.end(), values.at(name)) - words.begin());
 }
 
 std::string OptionSpec::legal_values() const {
-  std::string text = max_number == 0 ? "" : "1 to " + std::to_string(max_number);
+  std::string text = max_number == 0 ? "" : std::to_string(min_number) + " to " + std::to_string(max_number);
   for (const std::string& word : words) text += (text.empty() ? "" : ", ") + word;
   return text;
 }

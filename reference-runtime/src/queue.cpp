@@ -19,6 +19,11 @@ void inspect_untracked_ends(Operation& operation, UntrackedMemory& memory) {
   }
 }
 
+void eliminate(Arguments& arguments, const ArgumentMask& mask) {
+  if (!mask.empty())
+    arguments.erase_if([&](std::size_t index) { return index < mask.size() && mask[index]; });
+}
+
 }  // namespace
 
 Event Queue::submit(CommandGroup& group, Origin origin) const {
@@ -27,8 +32,9 @@ Event Queue::submit(CommandGroup& group, Origin origin) const {
   command.queue = id_;
   command.origin = origin;
 
-  if (auto* const launch = std::get_if<Launch>(&command.operation)) {
-    KernelRecord* const kernel = group.kernel_.record_;
+  auto* const launch = std::get_if<Launch>(&command.operation);
+  KernelRecord* const kernel = group.kernel_.record_;
+  if (launch != nullptr) {
     if (kernel == nullptr || &kernel->core() != core_) throw InputError("the kernel is not this runtime's");
     launch->function = kernel->function_on(device_);
   }
@@ -46,6 +52,11 @@ Event Queue::submit(CommandGroup& group, Origin origin) const {
     group.set_pointer(pointer.target, addresses[pointer.access] + pointer.offset);
   }
 
+  if (launch != nullptr && core_->splits_kernel_cache) {
+    eliminate(launch->arguments, core_->kernels.look_up_mask(*kernel));
+  } else if (launch != nullptr) {
+    eliminate(launch->arguments, kernel->mask());
+  }
   group.submitted_ = true;
   return core_->submit(command);
 }

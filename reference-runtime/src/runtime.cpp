@@ -15,6 +15,7 @@ RuntimeCore::RuntimeCore(const World& given, const SchedulerFactory& make_schedu
       memory(given),
       kernels(given.platform),
       scheduler(make_scheduler({world, errors})),
+      splits_kernel_cache(scheduler->splits_kernel_cache()),
       commands_numbered_(given.platform) {}
 
 RuntimeCore::~RuntimeCore() {
@@ -101,6 +102,7 @@ std::vector<AsyncError> Runtime::take_errors() { return core_->errors.take_all()
 
 WorkCounts Runtime::work_done() {
   core_->scheduler->publish_work();
+  core_->kernels.publish_work();
   return core_->world.platform.work_done();
 }
 

@@ -34,6 +34,7 @@ class RuntimeCore {
   UntrackedMemory memory;
   KernelCache kernels;
   std::unique_ptr<Scheduler> scheduler;
+  const bool splits_kernel_cache;
 
  private:
   Atomic<std::uint64_t> commands_numbered_;

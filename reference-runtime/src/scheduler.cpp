@@ -17,6 +17,13 @@ void announce(const World& world, const Command& command, Meter& meter) {
   }
 }
 
+void refuse_destroyed_buffer() { throw InputError("the buffer has been destroyed"); }
+
+Copy copy_for(const BufferStorage& storage, const Move& move) {
+  return {storage.address(move.to) + move.range.begin, storage.address(move.from) + move.range.begin,
+          move.range.size(), storage.pageable_on_host()};
+}
+
 void run_host_task(const Services& services, CommandId command, QueueId queue, const HostTask& task) {
   const World& world = services.world;
   if (world.observer != nullptr) world.observer->started_on_host(world.platform.current_thread(), command);

@@ -26,6 +26,7 @@ class SchedulerDouble : public Scheduler {
   bool is_complete(Completion completion) override { return real_->is_complete(completion); }
   void flush(QueueId queue) override { real_->flush(queue); }
   void publish_work() override { real_->publish_work(); }
+  bool splits_kernel_cache() const override { return real_->splits_kernel_cache(); }
 
  private:
   std::unique_ptr<Scheduler> real_;

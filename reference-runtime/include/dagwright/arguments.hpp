@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include "dagwright/error.hpp"
 #include "dagwright/small_vector.hpp"
@@ -43,6 +44,23 @@ class Arguments {
 
   void set_pointer(std::size_t index, void* pointer) {
     std::memcpy(&words_[slots_[index].first_word], &pointer, sizeof pointer);
+  }
+
+  /// Drops the arguments whose index `unwanted` picks, and closes up the rest.
+  template <class Predicate>
+  void erase_if(const Predicate& unwanted) {
+    std::size_t slots = 0;
+    std::size_t words = 0;
+    for (std::size_t index = 0; index < count(); ++index) {
+      if (unwanted(index)) continue;
+      Slot slot = slots_[index];
+      const std::size_t first_word = std::exchange(slot.first_word, static_cast<std::uint16_t>(words));
+      for (std::size_t word = 0; word * word_bytes < slot.size; ++word)
+        words_[words++] = words_[first_word + word];
+      slots_[slots++] = slot;
+    }
+    slots_.truncate(slots);
+    words_.truncate(words);
   }
 
   std::size_t count() const { return slots_.size(); }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "dagwright/arguments.hpp"
 #include "dagwright/ids.hpp"
@@ -41,6 +42,9 @@ struct KernelDefinition {
   void* native = nullptr;  ///< A `CUfunction` or `cl_kernel`, which stays the caller's.
   HostKernel host;
   Nanoseconds compile_ns = -1;  ///< For the simulator; negative leaves it to the model.
+  /// The arguments that the compiler has eliminated, encoded as `argument_mask.hpp` says. A launch is given
+  /// them all, and every form of the kernel gets only the others.
+  std::vector<std::uint8_t> argument_mask{};
 };
 
 class KernelRecord;

@@ -15,7 +15,7 @@ class SmallVector {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
-  SmallVector() noexcept {}  // NOLINT(modernize-use-equals-default): `= default` would zero the storage.
+  SmallVector() noexcept { storage_.heap = nullptr; }
   SmallVector(const SmallVector& other) { append(other); }
   SmallVector(SmallVector&& other) noexcept { take(other); }
   SmallVector& operator=(const SmallVector& other) {
@@ -48,6 +48,7 @@ class SmallVector {
   bool empty() const { return size_ == 0; }
 
   void push_back(T value) { *extend(1) = value; }
+  void truncate(std::size_t size) { size_ = static_cast<std::uint32_t>(size); }
   void pop_back() { --size_; }
   void clear() { size_ = 0; }
 

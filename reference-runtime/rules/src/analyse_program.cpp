@@ -24,7 +24,7 @@ WaitForGraph name_a_stuck_op(const Program& program, const ProgramGraph& graph) 
 WaitForGraph play_to_the_hang(const Program& program, const ProgramGraph& graph, const Limits& limits) {
   constexpr int moves_in_a_turn = 64;
   constexpr std::size_t most_pending = 200'000;
-  IdealRun run(program, HostThreads::unlimited);
+  IdealRun run(program, {true, true});
   for (std::vector<IdealRun::ActorId> moves; !(moves = run.movable()).empty();) {
     if (limits.expired() || run.commands_pending() > most_pending) return name_a_stuck_op(program, graph);
     const bool commands_can_move = moves.back() >= program.threads.size();

@@ -148,6 +148,27 @@ class Monitor::GraphBuilder {
   std::map<CommandId, std::size_t> commands_;
 };
 
-WaitForGraph Monitor::wait_for_graph() const { return GraphBuilder(*this).build(); }
+std::vector<WaitForGraph::Vertex> Monitor::sketch() const {
+  const Sketch drawn = sketcher_ ? sketcher_() : Sketch{};
+  std::vector<WaitForGraph::Vertex> vertices;
+  std::map<std::uint64_t, std::size_t> places;
+  for (const Sketch::Node& node : drawn.nodes) {
+    places[node.id] = vertices.size();
+    std::string subject = node.command == CommandId::none ? "" : describe(node.command);
+    if (node.buffer) subject = name_of(Named::buffer, index_of(*node.buffer));
+    vertices.push_back({subject + (subject.empty() || node.text.empty() ? "" : ": ") + node.text});
+  }
+  for (const Sketch::Edge& edge : drawn.edges) {
+    if (places.contains(edge.to))
+      vertices[places.at(edge.from)].edges.push_back({places.at(edge.to), edge.relation});
+  }
+  return vertices;
+}
+
+WaitForGraph Monitor::wait_for_graph() const {
+  WaitForGraph graph = GraphBuilder(*this).build();
+  graph.schedulers_own = sketch();
+  return graph;
+}
 
 }  // namespace dagwright::rules

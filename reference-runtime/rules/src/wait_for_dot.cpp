@@ -13,17 +13,26 @@ std::string label(std::string text) {
   return " [label=\"" + text + "\"];\n";
 }
 
+std::string statements(const std::vector<WaitForGraph::Vertex>& vertices, std::size_t first_number) {
+  std::string text;
+  for (std::size_t from = 0; from < vertices.size(); ++from) {
+    const WaitForGraph::Vertex& vertex = vertices[from];
+    const std::string node = "  " + std::to_string(first_number + from);
+    const bool is_dead_end = vertex.edges.empty() && !vertex.dead_end.empty();
+    text += node + label(is_dead_end ? vertex.name + " " + vertex.dead_end : vertex.name);
+    for (const WaitForGraph::Edge& edge : vertex.edges)
+      text += node + " -> " + std::to_string(first_number + edge.to) + label(edge.relation);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string to_dot(const WaitForGraph& graph) {
-  std::string text = "digraph wait_for {\n  node [shape=box];\n";
-  for (std::size_t from = 0; from < graph.vertices.size(); ++from) {
-    const WaitForGraph::Vertex& vertex = graph.vertices[from];
-    text += "  " + std::to_string(from) +
-            label(vertex.edges.empty() ? vertex.name + " " + vertex.dead_end : vertex.name);
-    for (const WaitForGraph::Edge& edge : vertex.edges) {
-      text += "  " + std::to_string(from) + " -> " + std::to_string(edge.to) + label(edge.relation);
-    }
+  std::string text = "digraph wait_for {\n  node [shape=box];\n" + statements(graph.vertices, 0);
+  if (!graph.schedulers_own.empty()) {
+    text += "  subgraph cluster_scheduler {\n  label=\"inside the scheduler\";\n" +
+            statements(graph.schedulers_own, graph.vertices.size()) + "  }\n";
   }
   return text + "}\n";
 }

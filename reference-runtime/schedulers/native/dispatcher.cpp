@@ -139,7 +139,7 @@ Duties Dispatcher::end_turn(Turn turn) {
   turn_taken_ = false;
   if (turn.timed) pace_.turn_ended(turn.began_ns, turn.ended_ns);
   graph_.lanes().publish(turn.report);
-  for (const Position position : turn.report.completed) graph_.complete(position, duties.effects);
+  for (const Position position : turn.report.news.completed) graph_.complete(position, duties.effects);
   meter_.charge(Work::batched, turn.report.batched);
   turn.report.clear();
   spare_turn_ = std::move(turn);

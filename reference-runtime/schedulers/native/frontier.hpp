@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "dagwright/ids.hpp"
-#include "dagwright/scheduling/lane_timeline.hpp"
+#include "dagwright/scheduling/positions.hpp"
 #include "dagwright/small_vector.hpp"
 
 namespace dagwright::native {
@@ -22,32 +22,6 @@ inline Completion completion_of(Position position) {
 inline Position position_of(Completion completion) {
   return {LaneId{completion.timeline}, completion.sequence};
 }
-
-/// At most one position a lane, since a later one stands for all before it.
-class Positions {
- public:
-  /// Returns whether it added anything.
-  bool add(Position position) {
-    for (Position& known : positions_) {
-      if (known.lane != position.lane) continue;
-      const bool later = position.sequence > known.sequence;
-      if (later) known.sequence = position.sequence;
-      return later;
-    }
-    positions_.push_back(position);
-    return true;
-  }
-
-  const Position* begin() const { return positions_.begin(); }
-  const Position* end() const { return positions_.end(); }
-  std::size_t size() const { return positions_.size(); }
-  bool empty() const { return positions_.empty(); }
-  void pop_back() { positions_.pop_back(); }
-  void clear() { positions_.clear(); }
-
- private:
-  SmallVector<Position, 2> positions_;
-};
 
 /// A set of commands to follow or to wait for.
 struct Frontier {

@@ -21,7 +21,7 @@ namespace dagwright::native {
 /// pile ends or something must come after them. A run may go out as batches, which changes no order.
 class Issuer {
  public:
-  Issuer(const Services& services, bool batching);
+  Issuer(const Services& services, bool batching) : services_(services), batching_(batching) {}
 
   /// Issues and flushes the whole pile, and fills in `report`, which must be empty.
   void issue(std::span<const Ticket> pile, IssueReport& report);
@@ -29,41 +29,23 @@ class Issuer {
   auto fields() const { return std::tie(lanes_, event_pools_); }
 
  private:
-  struct Lane {
-    Lane(const World& world, const Ticket& first, EventPool& pool)
-        : id(first.position.lane),
-          stream(first.stream),
-          events(pool),
-          batcher(world.platform, world.driver) {}
+  struct Lane : DriverLane {
+    Lane(const Services& services, const Ticket& first, EventPool& events, LaneNews& news)
+        : DriverLane(services, first.position.lane, first.stream, events, news),
+          batcher(services.world.platform, services.world.driver) {}
 
-    LaneId id;
-    Stream stream;
-    EventPool& events;
     Batcher batcher;
-    LaneTimeline timeline;
-    std::uint64_t mark = 0;  ///< The fence that the next round of back-pressure waits for.
-    // These three are clear between turns.
+    // These two are clear between turns.
     std::vector<const Ticket*> run;
     bool touched = false;
-    bool unflushed = false;
 
-    auto fields() const { return std::tie(stream, batcher, timeline, mark); }
+    auto fields() const { return std::tuple_cat(DriverLane::fields(), std::tie(batcher)); }
   };
 
   Lane& lane_of(const Ticket& ticket);
-  void order_after(Lane& lane, Position dependency);
   void launch_run(Lane& lane, std::uint64_t through = UINT64_MAX);
-  void issue_single(Lane& lane, const Ticket& ticket);
-  void note_issued(Lane& lane, std::span<const Ticket* const> tickets);
-  void limit_work_in_flight(Lane& lane);
-  /// Nothing if the position is known to be complete, or if the driver failed.
-  std::optional<Fence> fence_covering(Lane& lane, std::uint64_t sequence);
-  void note_complete(Lane& lane, std::uint64_t sequence);
-  void flush(Lane& lane);
 
-  const World& world_;
-  Driver& driver_;
-  ErrorLog& errors_;
+  Services services_;
   bool batching_;
   std::map<DeviceId, EventPool> event_pools_;
   std::map<LaneId, Lane> lanes_;

@@ -50,9 +50,9 @@ LaneId Lanes::choose(Group group, const Positions& dependencies) {
   }
   for (const Position dependency : dependencies) {
     const std::size_t index = index_of(dependency.lane) - group.first;
-    if (index < group.count && lane(dependency).placed == dependency.sequence) {
-      views_[index].ends_in_dependency = true;
-    }
+    if (index >= group.count) continue;
+    views_[index].ends_in_dependency = lane(dependency).placed == dependency.sequence;
+    views_[index].dependencies = is_complete(dependency) ? 0 : 1;
   }
   return LaneId{group.first + static_cast<std::uint32_t>(placement_(views_) % group.count)};
 }
@@ -72,11 +72,11 @@ void Lanes::take_pile(std::vector<Ticket>& empty) {
 
 void Lanes::publish(const IssueReport& report) {
   for (const auto& [lane, sequence] : report.issued) lanes_[index_of(lane)].timeline.set_issued(sequence);
-  for (const auto& [lane, fence] : report.fences) lanes_[index_of(lane)].timeline.add(fence);
+  for (const auto& [lane, fence] : report.news.fences) lanes_[index_of(lane)].timeline.add(fence);
 }
 
 void Lanes::complete(Position position) {
-  lanes_[index_of(position.lane)].timeline.complete(position.sequence, [](DriverEvent) {});
+  lanes_[index_of(position.lane)].timeline.complete(position.sequence);
 }
 
 void Lanes::note_awaited(Position position) {
@@ -85,11 +85,7 @@ void Lanes::note_awaited(Position position) {
 }
 
 Cover Lanes::cover(Position issued) const {
-  const Lane& covered = lane(issued);
-  if (const std::optional<Fence> fence = covered.timeline.cover(issued.sequence)) {
-    return {{issued.lane, fence->sequence}, fence->event, covered.stream};
-  }
-  return {{issued.lane, covered.timeline.issued()}, std::nullopt, covered.stream};
+  return Cover::of(issued, lane(issued).timeline, lane(issued).stream);
 }
 
 Frontier Lanes::tails() const {

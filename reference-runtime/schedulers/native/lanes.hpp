@@ -6,21 +6,12 @@
 #include <tuple>
 #include <vector>
 
-#include "dagwright/scheduling/lane_timeline.hpp"
+#include "dagwright/scheduling/cover.hpp"
 #include "dagwright/scheduling/placement.hpp"
 #include "node_table.hpp"
 #include "ticket.hpp"
 
 namespace dagwright::native {
-
-/// What to ask the driver in order to learn that an issued position is complete.
-struct Cover {
-  Position reaches;                  ///< What a yes will prove.
-  std::optional<DriverEvent> event;  ///< If none was recorded, ask about the stream.
-  Stream stream{};
-
-  auto fields() const { return std::tie(reaches, event, stream); }
-};
 
 /// Puts ready commands on lanes, and piles them up for whoever calls the driver next.
 class Lanes {

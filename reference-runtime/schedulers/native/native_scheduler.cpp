@@ -10,13 +10,13 @@ NativeScheduler::NativeScheduler(const Services& services, const Options& option
       platform_(services.world.platform),
       driver_(services.world.driver),
       lanes_per_group_(options.lanes),
+      splits_kernel_cache_(options.common.splits_kernel_cache),
       streams_(platform_, driver_),
       dispatcher_(platform_, services.world, options.placement, options.batching, [this] { help(); }),
       progress_(platform_),
       helper_wanted_(platform_),
       issuer_(platform_, services, options.batching && driver_.traits().batches),
-      host_workers_(platform_, "host worker",
-                    {options.host_threads.value_or(platform_.cores()), !options.host_threads},
+      host_workers_(platform_, "host worker", options.common.host_pool(platform_),
                     [this](HostJob& job) { return run(job); }) {}
 
 template <class Take>
@@ -53,7 +53,7 @@ std::optional<Position> NativeScheduler::await_device(Progress& progress, const 
         ->advance(progress);
   }
   const Cover cover = *std::exchange(progress.cover, std::nullopt);
-  services_.errors.attempt([&] { cover.event ? driver_.wait(*cover.event) : driver_.wait(cover.stream); });
+  cover.wait(services_);
   recap.keep_only("waited for the device", progress, cover.reaches);
   return cover.reaches;
 }
@@ -75,11 +75,11 @@ QueueId NativeScheduler::add_queue(const QueueOptions& options) {
   return dispatcher_.lock()->tracker().add_queue(options, lanes, transfers);
 }
 
-LaneGroupId NativeScheduler::lanes_for(StreamSet& streams, const QueueOptions& options) {
+LaneGroupId NativeScheduler::lanes_for(Streams& streams, const QueueOptions& options) {
   const std::pair key(options.device, options.priority);
   if (!options.in_order && streams.shared_groups.contains(key)) return streams.shared_groups[key];
   const auto created =
-      streams.create(options.device, options.priority, options.in_order ? 1 : lanes_per_group_);
+      streams.owned.create(options.device, options.priority, options.in_order ? 1 : lanes_per_group_);
   const Location location = location_of(services_.world, options.device);
   const LaneGroupId group = dispatcher_.lock()->graph().lanes().add_group(options.device, location, created);
   if (!options.in_order) streams.shared_groups[key] = group;
@@ -142,8 +142,7 @@ bool NativeScheduler::is_complete(Completion completion) {
   bool complete = progress.left.empty();
   if (const std::optional<Cover>& cover = progress.cover) {
     recap.keep_only("asking the device", cover);
-    services_.errors.attempt(
-        [&] { complete = cover->event ? driver_.query(*cover->event) : driver_.query(cover->stream); });
+    complete = cover->query(services_);
     Duties duties = complete ? dispatcher_.lock()->complete(cover->reaches) : Duties{};
     recap.keep_only("was answered", complete, duties);
     carry_out(duties);

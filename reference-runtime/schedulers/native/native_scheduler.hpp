@@ -3,11 +3,12 @@
 #include <cstddef>
 #include <optional>
 
+#include "dagwright/scheduling/common_options.hpp"
 #include "dagwright/scheduling/scheduler.hpp"
+#include "dagwright/scheduling/stream_set.hpp"
 #include "dagwright/scheduling/worker_pool.hpp"
 #include "dispatcher.hpp"
 #include "issuer.hpp"
-#include "stream_set.hpp"
 
 namespace dagwright::native {
 
@@ -15,7 +16,7 @@ struct Options {
   bool batching = true;
   Placement placement;
   std::size_t lanes = 1;
-  std::optional<std::size_t> host_threads;  ///< Elastic if none.
+  CommonOptions common;
 };
 
 /// The shell around the dispatcher: its lock, the threads, and the calls that may block.
@@ -36,9 +37,19 @@ class NativeScheduler final : public Scheduler {
   /// Ready commands start without it.
   void flush(QueueId /*queue*/) override {}
   void publish_work() override;
+  bool splits_kernel_cache() const override { return splits_kernel_cache_; }
 
  private:
-  LaneGroupId lanes_for(StreamSet& streams, const QueueOptions& options);
+  struct Streams {
+    explicit Streams(Driver& driver) : owned(driver) {}
+
+    StreamSet owned;
+    std::map<std::pair<DeviceId, Priority>, LaneGroupId> shared_groups;  ///< Of out-of-order queues.
+
+    auto fields() const { return std::tie(owned, shared_groups); }
+  };
+
+  LaneGroupId lanes_for(Streams& streams, const QueueOptions& options);
 
   void carry_out(Duties& duties);
   void hand_out(Duties& duties);
@@ -56,7 +67,8 @@ class NativeScheduler final : public Scheduler {
   Platform& platform_;
   Driver& driver_;
   std::size_t lanes_per_group_;
-  Guarded<StreamSet> streams_;
+  bool splits_kernel_cache_;
+  Guarded<Streams> streams_;
   Guarded<Dispatcher> dispatcher_;
   Condition progress_;
   Condition helper_wanted_;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "dagwright/operation.hpp"
-#include "dagwright/scheduling/lane_timeline.hpp"
+#include "dagwright/scheduling/driver_lane.hpp"
 #include "frontier.hpp"
 
 namespace dagwright::native {
@@ -35,26 +35,17 @@ struct Ticket {
 
 /// What one turn at the driver has achieved.
 struct IssueReport {
-  struct Recorded {
-    LaneId lane;
-    Fence fence;
-
-    auto fields() const { return std::tie(lane, fence); }
-  };
-
   std::vector<Position> issued;
-  std::vector<Position> completed;
-  std::vector<Recorded> fences;
+  LaneNews news;
   std::uint64_t batched = 0;
 
   void clear() {
     issued.clear();
-    completed.clear();
-    fences.clear();
+    news.clear();
     batched = 0;
   }
 
-  auto fields() const { return std::tie(issued, completed, fences); }
+  auto fields() const { return std::tie(issued, news); }
 };
 
 }  // namespace dagwright::native

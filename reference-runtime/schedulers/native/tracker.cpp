@@ -61,7 +61,7 @@ void Tracker::validate(const Command& command) const {
   for (const Access& access : command.accesses) {
     const std::optional<BufferState>& buffer = buffers_[index_of(access.buffer)];
     if (!buffer || buffer->closed || buffer->storage != access.storage) {
-      throw InputError("the buffer has been destroyed");
+      refuse_destroyed_buffer();
     }
   }
 }
@@ -120,12 +120,9 @@ bool Tracker::blocks_issuer(const Operation& operation) const {
 
 void Tracker::fetch(const Access& access, Location location, Effects& effects) {
   BufferState& buffer = buffer_of(access);
-  const BufferStorage& storage = *buffer.storage;
   for (const Move& move : buffer.residency.bring(access.range, location)) {
     const Location context = move.to == Location::host ? move.from : move.to;
-    const Copy copy{storage.address(move.to) + move.range.begin,
-                    storage.address(move.from) + move.range.begin, move.range.size(),
-                    storage.pageable_on_host()};
+    const Copy copy = copy_for(*buffer.storage, move);
     const Task task{CommandId::none,     {}, transfers_[index_of(context)], context, true,
                     blocks_issuer(copy), 0};
     Frontier dependencies;

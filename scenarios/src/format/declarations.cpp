@@ -4,7 +4,6 @@
 
 #include <charconv>
 #include <optional>
-#include <set>
 
 #include "dagwright/seams/driver.hpp"
 
@@ -95,18 +94,18 @@ double read_share(const Node& node, const Declarations& declarations) {
   return *share;
 }
 
-std::uint32_t surviving_arguments(const Node& node, const Declarations& declarations) {
+ArgumentMask read_arguments(const Node& node, const Declarations& declarations) {
   const Node* const args = node.find("args");
   const std::int64_t count =
       args != nullptr ? declarations.number(*args, "args", 0, max_kernel_arguments) : 0;
-  std::set<std::int64_t> eliminated;
+  ArgumentMask eliminated(count);
   if (const Node* const list = node.find("eliminated")) {
     for (const Node* const item : list->items()) {
       if (count == 0) fail(item->place(), "eliminated needs args, the number of arguments");
-      eliminated.insert(declarations.number(*item, "an eliminated argument", 0, count - 1));
+      eliminated[declarations.number(*item, "an eliminated argument", 0, count - 1)] = true;
     }
   }
-  return static_cast<std::uint32_t>(count - std::ssize(eliminated));
+  return eliminated;
 }
 
 void read_kernels(const Node& root, Declarations& declarations, Scenario& scenario) {
@@ -118,7 +117,7 @@ void read_kernels(const Node& root, Declarations& declarations, Scenario& scenar
     if (const Node* const share = node.find("share")) spec.cost.share = read_share(*share, declarations);
     if (const Node* const compile = node.find("compile"))
       spec.compile_ns = declarations.time(*compile, "compile");
-    spec.extra_arguments = surviving_arguments(node, declarations);
+    spec.extra_arguments = read_arguments(node, declarations);
     const Family family = declarations.family(node, NameKind::kernel, scenario.kernels.size(), max_kernels);
     declarations.kernels.declare(entry.name(), entry.key->place(), family);
     for (std::uint32_t index = 0; index < family.count; ++index) {

@@ -114,7 +114,7 @@ CommandGroup CommandBuilder::kernel(const Step& step, Indexes indexes, DeviceId 
 
   CommandGroup group = CommandGroup::launch(function.kernel, function.shape, cost);
   pass_data(group.identify(identity), cost.time_ns, stage_.digest_on(device), function.words);
-  for (std::uint32_t extra = 0; extra < spec.extra_arguments; ++extra) group.argument(identity_ + extra);
+  for (std::size_t extra = 0; extra < spec.extra_arguments.size(); ++extra) group.argument(identity_ + extra);
   return group;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstring>
@@ -138,7 +139,8 @@ void carry_data(const Arguments& arguments) {
              uses, {words.data(), words.size()});
 }
 
-KernelDefinition define_data_kernel(std::size_t number, std::size_t words, std::size_t extra_arguments) {
+KernelDefinition define_data_kernel(std::size_t number, std::size_t words,
+                                    const ArgumentMask& extra_arguments) {
   constexpr std::size_t most_words_in_registers = 16;
   KernelDefinition kernel;
   kernel.name = fmt::format("kernel_{}", number);
@@ -148,8 +150,13 @@ KernelDefinition define_data_kernel(std::size_t number, std::size_t words, std::
     parameters += fmt::format(", GLOBAL unsigned char* word_{}", word);
     addresses += fmt::format("word_{}, ", word);
   }
-  for (std::size_t extra = 0; extra < extra_arguments; ++extra)
-    parameters += fmt::format(", u64 extra_{}", extra);
+  ArgumentMask mask(first_word_argument + words);
+  for (const bool eliminated : extra_arguments) {
+    if (!eliminated) parameters += fmt::format(", u64 extra_{}", mask.size());
+    mask.push_back(eliminated);
+  }
+  if (std::find(mask.begin(), mask.end(), true) != mask.end())
+    kernel.argument_mask = encode_argument_mask(mask);
   const std::string text =
       shared_functions +
       fmt::format(kernel_template, fmt::arg("name", kernel.name), fmt::arg("words", words),

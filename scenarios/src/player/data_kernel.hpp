@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "dagwright/argument_mask.hpp"
 #include "dagwright/command_group.hpp"
 #include "dagwright/kernel.hpp"
 
@@ -40,6 +41,7 @@ void carry_data(const Arguments& arguments);
 
 /// The same in CUDA, in OpenCL and on the host. The entry point is named by `number`, so that no text of the
 /// user's reaches a compiler.
-KernelDefinition define_data_kernel(std::size_t number, std::size_t words, std::size_t extra_arguments);
+KernelDefinition define_data_kernel(std::size_t number, std::size_t words,
+                                    const ArgumentMask& extra_arguments);
 
 }  // namespace dagwright::scenarios

@@ -45,18 +45,17 @@ bool Execution::run(Clock::time_point deadline) {
   while (!monitor_.violation()) {
     const Survey now = survey();
     if (now.is_over()) return true;
-    note_stalls(now);
+    if (now.blocks_a_submission()) note(Finding::Kind::blocking_submit);
+    if (now.strands_a_command()) note(Finding::Kind::stranded);
     if (now.is_deadlock()) {
-      rules::WaitForGraph graph = monitor_.wait_for_graph();
-      std::string explanation = explain(graph);
-      note(Finding::Kind::deadlock, std::move(explanation), std::move(graph));
+      note(Finding::Kind::deadlock);
       return true;
     }
     if (steps_ == max_steps) return false;
     if (steps_ % steps_between_looks_at_the_clock == 1 && Clock::now() > deadline) return false;
     take(now.steps()[engine_.pick(now.steps().size(), now.steps())]);
   }
-  note(Finding::Kind::misordered, *monitor_.violation() + "\n");
+  note(Finding::Kind::misordered);
   return true;
 }
 
@@ -144,16 +143,28 @@ Facts Execution::device_status() {
   return facts + fact::one_running * static_cast<Facts>(executor_.running().size());
 }
 
-void Execution::note_stalls(const Survey& survey) {
-  if (survey.blocks_a_submission())
-    note(Finding::Kind::blocking_submit, monitor_.explain_blocked_submit(*submitter_));
-  if (survey.strands_a_command()) note(Finding::Kind::stranded, monitor_.explain_stranded());
-}
-
-void Execution::note(Finding::Kind kind, std::string explanation, rules::WaitForGraph graph) {
-  if (std::none_of(findings_.begin(), findings_.end(),
-                   [&](const Finding& known) { return known.kind == kind; }))
-    findings_.push_back({kind, std::move(explanation), std::move(graph), engine_.choices(), schedule_});
+void Execution::note(Finding::Kind kind) {
+  if (std::any_of(findings_.begin(), findings_.end(),
+                  [&](const Finding& known) { return known.kind == kind; }))
+    return;
+  Finding& finding = findings_.emplace_back(Finding{.kind = kind, .choices = engine_.choices()});
+  if (!narrated_) return;
+  finding.schedule = schedule_;
+  finding.graph = monitor_.wait_for_graph();
+  switch (kind) {
+    case Finding::Kind::deadlock:
+      finding.explanation = explain(finding.graph);
+      break;
+    case Finding::Kind::misordered:
+      finding.explanation = monitor_.violation().value() + "\n";
+      break;
+    case Finding::Kind::blocking_submit:
+      finding.explanation = monitor_.explain_blocked_submit(submitter_.value());
+      break;
+    case Finding::Kind::stranded:
+      finding.explanation = monitor_.explain_stranded();
+      break;
+  }
 }
 
 }  // namespace dagwright::check

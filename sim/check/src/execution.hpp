@@ -54,8 +54,11 @@ class Execution {
  public:
   Execution(SearchContext& context, Strategy& strategy, Recorder* recorder = nullptr);
 
-  /// Makes findings carry their schedule.
-  void narrate() { monitor_.narrate_to(schedule_); }
+  /// Without it, findings have only their kind and their choices.
+  void narrate() {
+    narrated_ = true;
+    monitor_.narrate_to(schedule_);
+  }
 
   /// Returns false if it was cut off.
   bool run(Clock::time_point deadline = Clock::time_point::max());
@@ -87,12 +90,12 @@ class Execution {
   Survey survey();
   Facts status_of(const sim::Engine::Thread& thread);
   Facts device_status();
-  void note_stalls(const Survey& survey);
-  void note(Finding::Kind kind, std::string explanation, rules::WaitForGraph graph = {});
+  void note(Finding::Kind kind);
 
   SearchContext& context_;
   Recorder* recorder_;
   bool recording_ = false;
+  bool narrated_ = false;
   std::vector<std::string> schedule_;
   rules::Monitor monitor_;
   Cells cells_;

@@ -62,6 +62,10 @@ class LaneTimeline {
     }
   }
 
+  void complete(std::uint64_t sequence) {
+    complete(sequence, [](DriverEvent /*event*/) {});
+  }
+
   void write_state(StateWriter& writer) const { writer(issued_, completed_, pending()); }
 
  private:

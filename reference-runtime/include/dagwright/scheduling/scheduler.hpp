@@ -5,6 +5,7 @@
 #include "dagwright/runtime.hpp"
 #include "dagwright/scheduling/buffer_storage.hpp"
 #include "dagwright/scheduling/error_log.hpp"
+#include "dagwright/scheduling/residency.hpp"
 
 namespace dagwright {
 
@@ -45,10 +46,19 @@ class Scheduler {
 
   /// Calls `publish` on each of its meters.
   virtual void publish_work() = 0;
+
+  /// Whether a kernel's mask of eliminated arguments is to be looked up at each launch. It is asked once.
+  virtual bool splits_kernel_cache() const { return false; }
 };
 
 /// Tells the observer of a submission, and charges the work that the runtime did to prepare it.
 void announce(const World& world, const Command& command, Meter& meter);
+
+/// Throws `InputError`.
+[[noreturn]] void refuse_destroyed_buffer();
+
+/// The copy that carries out a move.
+Copy copy_for(const BufferStorage& storage, const Move& move);
 
 /// Runs a host task on this thread, tells the observer, and logs what it throws.
 void run_host_task(const Services& services, CommandId command, QueueId queue, const HostTask& task);

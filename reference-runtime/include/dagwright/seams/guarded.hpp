@@ -145,6 +145,9 @@ class Guarded {
     return {mutex_, value_};
   }
 
+  /// Only for a `Sketcher`.
+  const T& while_all_stand_still() const { return value_; }
+
   /// The only way to wait. `ready` reads the data, and neither changes anything nor calls a seam.
   template <class Predicate>
   Locked<T> lock_when(Condition& condition, const Predicate& ready) {
@@ -159,5 +162,15 @@ class Guarded {
   T value_;
   Mutex mutex_;
 };
+
+/// Returns what `section` does with the data under its lock. To the search, that result is all that the
+/// caller has learnt, so the section must leave nothing else behind in the caller.
+template <class T, class Section>
+auto recapped(Guarded<T>& guarded, Platform& platform, const Section& section) {
+  const Recap recap(platform);
+  auto result = section(*guarded.lock());
+  recap.keep_only("left a critical section", result);
+  return result;
+}
 
 }  // namespace dagwright

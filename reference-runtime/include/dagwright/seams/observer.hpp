@@ -7,6 +7,7 @@
 #include "dagwright/ids.hpp"
 #include "dagwright/runtime.hpp"
 #include "dagwright/seams/platform.hpp"
+#include "dagwright/seams/sketch.hpp"
 
 namespace dagwright {
 
@@ -55,6 +56,9 @@ class Observer {
 
   virtual void blocked(ThreadId /*thread*/, const Wait& /*wait*/) {}
   virtual void unblocked(ThreadId /*thread*/) {}
+
+  /// A scheduler may offer to draw its graph, and withdraws the offer with an empty function.
+  virtual void sketch_with(const Sketcher& /*sketcher*/) {}
 
   // Only a program that chooses to calls these.
   virtual void named(Named /*kind*/, std::uint64_t /*id*/, std::string_view /*name*/) {}

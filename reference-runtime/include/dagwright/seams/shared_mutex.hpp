@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <tuple>
 
 #include "dagwright/seams/guarded.hpp"
@@ -20,6 +21,9 @@ class SharedMutex {
   void unlock();
   void lock_shared();
   void unlock_shared();
+
+  /// How it is held. Only for a `Sketcher`.
+  std::string describe() const;
 
  private:
   struct State {

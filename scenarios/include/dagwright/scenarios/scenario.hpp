@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "dagwright/argument_mask.hpp"
 #include "dagwright/formats/expression.hpp"
 #include "dagwright/formats/settings.hpp"
 #include "dagwright/runtime.hpp"
@@ -135,7 +136,7 @@ struct Word {
 struct KernelSpec {
   std::string name;
   LaunchCost cost;
-  std::uint32_t extra_arguments = 0;
+  ArgumentMask extra_arguments;  ///< An entry for each, which says whether it is eliminated.
   Nanoseconds compile_ns = -1;
   bool used = false;
   std::size_t most_words = 0;  ///< No launch touches more.

@@ -57,6 +57,7 @@ class Monitor final : public Observer {
   void finished(CommandId command) override;
   void blocked(ThreadId thread, const Wait& wait) override;
   void unblocked(ThreadId thread) override;
+  void sketch_with(const Sketcher& sketcher) override { sketcher_ = sketcher; }
   void named(Named kind, std::uint64_t id, std::string_view name) override;
   void lock_taken(ThreadId thread, std::uint64_t lock) override { lock_owners_[lock] = thread; }
   void lock_dropped(std::uint64_t lock) override { lock_owners_.erase(lock); }
@@ -78,6 +79,7 @@ class Monitor final : public Observer {
   std::string name_of(Named kind, std::uint64_t id) const;
   std::string describe(CommandId command) const;
   std::string describe(const Blocked& wait) const;
+  std::vector<WaitForGraph::Vertex> sketch() const;
   bool is_host_task(CommandId command) const;
   void violate(std::string explanation);
 
@@ -88,6 +90,7 @@ class Monitor final : public Observer {
   std::map<std::uint64_t, ThreadId> lock_owners_;
   std::map<std::pair<Named, std::uint64_t>, std::string> names_;
   std::optional<std::string> violation_;
+  Sketcher sketcher_;
   std::vector<std::string>* narration_ = nullptr;
 };
 

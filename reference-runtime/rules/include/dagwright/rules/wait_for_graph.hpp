@@ -21,6 +21,7 @@ struct WaitForGraph {
   };
 
   std::vector<Vertex> vertices;
+  std::vector<Vertex> schedulers_own{};  ///< A graph apart, which only `to_dot` shows.
 };
 
 /// A line for each link: a shortest cycle if there is one, then what each other vertex that must be told is

@@ -48,7 +48,7 @@ struct Finding {
 
   Kind kind{};
   std::string explanation;
-  rules::WaitForGraph graph;  ///< Of a deadlock.
+  rules::WaitForGraph graph;  ///< When it showed.
   Choices choices;
   std::vector<std::string> schedule;  ///< What happened on the way.
   bool shortest = false;              ///< No schedule with fewer steps shows this kind.

@@ -43,7 +43,7 @@ struct CheckResult {
   struct Finding {
     FindingKind kind;
     std::string explanation;
-    rules::WaitForGraph graph;  ///< Of a hang.
+    rules::WaitForGraph graph;  ///< Empty for a race.
     std::optional<std::string> replay;
     std::vector<std::string> schedule;
     bool shortest = false;

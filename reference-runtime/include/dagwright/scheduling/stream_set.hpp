@@ -1,17 +1,15 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
+#include <span>
 #include <tuple>
-#include <utility>
 #include <vector>
 
 #include "dagwright/seams/driver.hpp"
-#include "node_table.hpp"
 
-namespace dagwright::native {
+namespace dagwright {
 
-/// Owns the streams behind the lanes, and remembers the groups that out-of-order queues share.
+/// Owns the streams behind the lanes.
 class StreamSet {
  public:
   explicit StreamSet(Driver& driver) : driver_(driver) {}
@@ -28,13 +26,11 @@ class StreamSet {
     return std::span(streams_).last(count);
   }
 
-  std::map<std::pair<DeviceId, Priority>, LaneGroupId> shared_groups;
-
-  auto fields() const { return std::tie(shared_groups, streams_); }
+  auto fields() const { return std::tie(streams_); }
 
  private:
   Driver& driver_;
   std::vector<Stream> streams_;
 };
 
-}  // namespace dagwright::native
+}  // namespace dagwright

@@ -1,0 +1,80 @@
+#include "dagwright/scheduling/driver_lane.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "dagwright/seams/observer.hpp"
+
+namespace dagwright {
+namespace {
+
+/// A lane has between one and two times this many commands in flight before its issuer pauses. It bounds
+/// memory on drivers whose queues have no depth of their own.
+constexpr std::uint64_t commands_between_marks = 1024;
+
+}  // namespace
+
+void DriverLane::issue(CommandId command, const Operation& operation) {
+  services_.errors.attempt([&] {
+    if (const auto* const launch = std::get_if<Launch>(&operation)) {
+      driver().launch(stream_, command, *launch);
+    } else if (const auto* const copy = std::get_if<Copy>(&operation)) {
+      driver().copy(stream_, command, *copy);
+    } else if (const auto* const fill = std::get_if<Fill>(&operation)) {
+      driver().fill(stream_, command, *fill);
+    }
+  });
+  if (services_.world.observer != nullptr) services_.world.observer->issued(command);
+  note_issued(1);
+}
+
+void DriverLane::note_issued(std::uint64_t count) {
+  timeline_.set_issued(issued() + count);
+  unflushed_ = driver().traits().needs_flush;
+  Platform& platform = services_.world.platform;
+  if (!platform.reaches(issued() - std::max(mark_, timeline_.completed()), commands_between_marks, 2)) return;
+  const std::uint64_t previous_mark = std::exchange(mark_, issued());
+  fence_covering(mark_);
+  if (const std::optional<Fence> fence = fence_covering(previous_mark)) {
+    Meter(platform).charge(Work::pause);
+    services_.errors.attempt([&] { driver().wait(fence->event); });
+    note_complete(fence->sequence);
+    news_.completed.push_back({id_, fence->sequence});
+  }
+}
+
+void DriverLane::order_after(DriverLane& producer, std::uint64_t sequence) {
+  const std::optional<Fence> fence = producer.fence_covering(sequence);
+  if (!fence) return;
+  // The producer must reach the device first: it may share a hardware queue with the consumer.
+  producer.flush();
+  services_.errors.attempt([&] { driver().stream_wait(stream_, fence->event); });
+  unflushed_ = driver().traits().needs_flush;
+}
+
+std::optional<Fence> DriverLane::fence_covering(std::uint64_t sequence) {
+  if (sequence <= timeline_.completed()) return std::nullopt;
+  std::optional<Fence> fence = timeline_.cover(sequence);
+  if (fence) return fence;
+  services_.errors.attempt([&] {
+    const DriverEvent event = events_.take();
+    driver().record(stream_, event);
+    fence = Fence{issued(), event};
+    timeline_.add(*fence);
+    unflushed_ = driver().traits().needs_flush;
+    news_.fences.push_back({id_, *fence});
+  });
+  // With no fence to order against, draining the lane still keeps its consumers behind it.
+  if (!fence) services_.errors.attempt([&] { driver().wait(stream_); });
+  return fence;
+}
+
+void DriverLane::note_complete(std::uint64_t sequence) {
+  timeline_.complete(sequence, [&](DriverEvent event) { events_.give_back(event); });
+}
+
+void DriverLane::flush() {
+  if (std::exchange(unflushed_, false)) services_.errors.attempt([&] { driver().flush(stream_); });
+}
+
+}  // namespace dagwright
