@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(dagwright VERSION 0.1.0 LANGUAGES CXX)
+file(STRINGS reference-runtime/include/dagwright/version.hpp version_line REGEX "version = ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(dagwright VERSION ${version} LANGUAGES CXX)
 
 option(DAGWRIGHT_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 

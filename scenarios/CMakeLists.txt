@@ -21,5 +21,5 @@ dagwright_library(scenarios
   src/player/thread_player.cpp
   src/player/unroll.cpp)
 dagwright_ship(dagwright_scenarios dagwright::scenarios::shipped_scenarios dagwright/scenarios/scenario.hpp
-               workloads/*.yaml cases/*.yaml)
+               studies/*.yaml workloads/*.yaml cases/*.yaml)
 target_link_libraries(dagwright_scenarios PUBLIC dagwright::rules dagwright::formats PRIVATE fmt::fmt simdjson::simdjson)

@@ -20,19 +20,25 @@ dagwright_test(thread_tests runtime/threads_test.cpp)
 dagwright_test(device_tests devices/api_test.cpp devices/scenarios_test.cpp)
 
 dagwright_test(simulated_tests
+  runtime/argument_mask_test.cpp
   runtime/faults_test.cpp
   runtime/promises_test.cpp
+  runtime/upstream_schedulers_test.cpp
   scenarios/check_test.cpp
   scenarios/format_test.cpp
   scenarios/import_test.cpp
   scenarios/settings_test.cpp
+  sim/cross_check_test.cpp
   sim/modelled_driver_test.cpp
   sim/planted_faults_test.cpp
   sim/search_test.cpp
   sim/simulation_test.cpp)
 target_link_libraries(simulated_tests PRIVATE dagwright::check dagwright::rules dagwright::sim)
 
-dagwright_test(cli_tests cli/cli_test.cpp)
-target_compile_definitions(cli_tests PRIVATE COMMAND_PATH="$<TARGET_FILE:dagwright>")
+dagwright_test(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/hunt_test.cpp cli/plugin_test.cpp)
+target_compile_definitions(cli_tests PRIVATE 
+  COMMAND_PATH="$<TARGET_FILE:dagwright>"
+  COMPILER_PATH="${CMAKE_CXX_COMPILER}"
+  RUNTIME_LIBRARY_PATH="$<TARGET_FILE:dagwright_runtime>")
 target_link_libraries(cli_tests PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests dagwright)

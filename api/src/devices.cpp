@@ -1,27 +1,24 @@
 #include "devices.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "dagwright/catalog.hpp"
+#include "shared_library.hpp"
 
 namespace dagwright {
 namespace {
 
 std::vector<std::string> device_kinds() { return {"sim", "host", "null", "cuda", "opencl", "hip"}; }
 
-/// Plug-ins are found as any shared library is. They stay loaded, since vendors' drivers do not unload
-/// safely.
+/// Adapters are found as any shared library is.
 hw::Adapter load_plugin(const std::string& kind, std::string_view needs) {
-  void* const library = dlopen(fmt::format("libdagwright-{}.so", kind).c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* const entry = library != nullptr ? dlsym(library, "dagwright_adapter") : nullptr;
-  if (entry == nullptr) {
-    // NOLINTNEXTLINE(concurrency-mt-unsafe): glibc keeps this per thread.
-    throw DeviceError(fmt::format("{} is not available ({}); install {}", kind, dlerror(), needs));
-  }
+  std::string failure;
+  void* const entry = load_symbol(fmt::format("libdagwright-{}.so", kind), "dagwright_adapter", failure);
+  if (entry == nullptr)
+    throw DeviceError(fmt::format("{} is not available ({}); install {}", kind, failure, needs));
   return *reinterpret_cast<decltype(&dagwright_adapter)>(entry)();
 }
 

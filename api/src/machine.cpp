@@ -58,6 +58,10 @@ Runtime Machine::make_runtime() {
           parts_->make_scheduler};
 }
 
+void Machine::set_policy(const std::string& policy, const std::map<std::string, std::string>& options) {
+  parts_->make_scheduler = load_policy(policy, options, parts_->options.plugins).factory();
+}
+
 DeviceDescription Machine::describe() const {
   if (!parts_->driver) return {parts_->model.name, true, parts_->model.measured, parts_->options.devices};
   return {parts_->driver->traits().device_name, false, false, parts_->driver->traits().physical_devices};
@@ -67,13 +71,15 @@ std::optional<Nanoseconds> Machine::device_span_ns() const {
   return parts_->simulation ? std::optional(parts_->simulation->device_span_ns()) : std::nullopt;
 }
 
+bool is_simulated(const std::string& device) { return DeviceChoice::parse(device).simulated(); }
+
 Machine open(const OpenOptions& options) {
   if (options.devices == 0 || options.devices > max_devices) {
     throw InputError("the number of devices must be from 1 to " + std::to_string(max_devices));
   }
   auto parts = std::make_unique<Machine::Parts>();
   parts->options = options;
-  parts->make_scheduler = load_policy(options.policy, options.policy_options).factory();
+  parts->make_scheduler = load_policy(options.policy, options.policy_options, options.plugins).factory();
   parts->model = load_model(options.model, options.model_costs);
   if (const DeviceChoice device = DeviceChoice::parse(options.device); !device.simulated()) {
     parts->driver =

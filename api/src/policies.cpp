@@ -1,26 +1,34 @@
 #include <algorithm>
+#include <deque>
 
 #include "dagwright/catalog.hpp"
+#include "schedulers.hpp"
 
 namespace dagwright {
 namespace {
 
-std::vector<SchedulerType> scheduler_types() {
-  return {native_scheduler(), dpcpp_scheduler(), acpp_scheduler()};
-}
-
-std::vector<std::string> scheduler_names() {
+std::vector<std::string> names_of(const Schedulers& schedulers) {
   std::vector<std::string> names;
-  for (const SchedulerType& type : scheduler_types()) names.push_back(type.name);
+  for (const SchedulerType& type : schedulers.all) names.push_back(type.name);
   return names;
 }
 
-SchedulerType scheduler_of(const formats::Settings& settings) {
+SchedulerType scheduler_of(const formats::Settings& settings, const Schedulers& schedulers) {
   const auto chosen = settings.find("scheduler");
-  for (const SchedulerType& type : scheduler_types()) {
+  for (const SchedulerType& type : schedulers.all) {
     if (chosen == settings.end() || chosen->second.text == type.name) return type;
   }
-  formats::fail(chosen->second.place, formats::unknown("scheduler", chosen->second.text, scheduler_names()));
+  formats::fail(chosen->second.place,
+                formats::unknown("scheduler", chosen->second.text, names_of(schedulers)));
+}
+
+/// The presets, and one for each scheduler that is plugged in.
+formats::Settings settings_of(const std::string& name_or_path, const Schedulers& schedulers) {
+  std::vector<formats::ShippedFile> presets(shipped_policies().begin(), shipped_policies().end());
+  std::deque<std::string> texts;
+  for (const std::string& name : schedulers.plugged_in)
+    presets.push_back({name, texts.emplace_back("description: From a plug-in\nscheduler: " + name)});
+  return formats::load_settings(name_or_path, presets, "policy");
 }
 
 }  // namespace
@@ -30,10 +38,12 @@ Promises Policy::promises() const {
   return {scheduler.starts_unasked, host_threads != options.end() && host_threads->second == "elastic"};
 }
 
-Policy load_policy(const std::string& name_or_path, const formats::Overrides& overrides) {
-  formats::Settings settings = formats::load_settings(name_or_path, shipped_policies(), "policy");
+Policy load_policy(const std::string& name_or_path, const formats::Overrides& overrides,
+                   const std::vector<std::string>& plugins) {
+  const Schedulers schedulers(plugins);
+  formats::Settings settings = settings_of(name_or_path, schedulers);
   formats::apply_overrides(settings, overrides, "policy");
-  Policy policy{"", scheduler_of(settings), {}};
+  Policy policy{"", scheduler_of(settings, schedulers), {}};
   const std::vector<OptionSpec>& specs = policy.scheduler.options;
   std::vector<std::string> known{"format", "extends", "description", "scheduler"};
   for (const OptionSpec& spec : specs) {
@@ -60,8 +70,15 @@ Policy load_policy(const std::string& name_or_path, const formats::Overrides& ov
   return policy;
 }
 
-std::vector<formats::SettingView> describe(const Policy& policy) {
-  const OptionSpec schedulers{"scheduler", "", scheduler_names(), 0, ""};
+std::vector<std::string> policy_names(const std::vector<std::string>& plugins) {
+  std::vector<std::string> names = names_of(shipped_policies());
+  const Schedulers schedulers(plugins);
+  names.insert(names.end(), schedulers.plugged_in.begin(), schedulers.plugged_in.end());
+  return names;
+}
+
+std::vector<formats::SettingView> describe(const Policy& policy, const std::vector<std::string>& plugins) {
+  const OptionSpec schedulers{"scheduler", "", names_of(Schedulers(plugins)), 0, ""};
   std::vector<formats::SettingView> views{
       {"scheduler", policy.scheduler.name, schedulers.legal_values(), "Which scheduler runs"}};
   for (const OptionSpec& spec : policy.scheduler.options) {

@@ -1,41 +1,9 @@
-#include <fmt/format.h>
-#include <gmock/gmock.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 
-#include <cstdlib>
-#include <nlohmann/json.hpp>
-
-#include "dagwright/formats/files.hpp"
-#include "support/scenarios.hpp"
+#include "cli/command_line.hpp"
 
 namespace dagwright::test {
 namespace {
-
-using testing::HasSubstr;
-
-/// Runs the command in an empty folder, as a user would from anywhere.
-class CommandLine : public testing::Test {
- protected:
-  struct Reply {
-    int code;
-    std::string out;
-    std::string error;
-
-    nlohmann::json json() const { return nlohmann::json::parse(out); }
-  };
-
-  Reply dagwright(const std::string& arguments, const std::string& environment = "") const {
-    const std::string line = fmt::format("cd '{}' && {} '{}' {} >out 2>error", folder.path().string(),
-                                         environment, COMMAND_PATH, arguments);
-    const int status = std::system(line.c_str());  // NOLINT(concurrency-mt-unsafe)
-    return {WEXITSTATUS(status), contents("out"), contents("error")};
-  }
-
-  std::string contents(const char* name) const { return formats::read_file(folder.path() / name, SIZE_MAX); }
-
-  TemporaryFolder folder;
-};
 
 TEST_F(CommandLine, SummarisesAShippedScenario) {
   const Reply reply = dagwright("run md-step --set steps=10");

@@ -67,6 +67,23 @@ TEST_P(Api, OrdersUntrackedMemoryByEventsAndBarriers) {
   EXPECT_THAT(numbers, ElementsAre(5, 70'005, 70'005, 5));
 }
 
+TEST_P(Api, LaunchesAKernelWithoutItsEliminatedArguments) {
+  Numbers numbers{};
+  run([&](Runtime& runtime) {
+    KernelDefinition definition = add_kernel();
+    // Padded to whole bytes, as a fused kernel's is.
+    definition.argument_mask = {8, 0, 0, 0, 0, 0, 0, 0, 0b10101};
+    const Buffer buffer = runtime.make_buffer(sizeof numbers, numbers.data());
+    runtime.make_queue().submit(CommandGroup::launch(runtime.make_kernel(definition), {{1}, {4}})
+                                    .argument(1.5)
+                                    .argument(read_write(buffer))
+                                    .argument(Numbers{})
+                                    .argument(7)
+                                    .argument(9));
+  });
+  EXPECT_THAT(numbers, ElementsAre(7, 7, 7, 7));
+}
+
 TEST_P(Api, GivesEveryLaunchOfALongChainItsOwnArguments) {
   run([](Runtime& runtime) {
     const Queue queue = runtime.make_queue({.in_order = true});

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "dagwright/catalog.hpp"
 #include "devices/on_each_device.hpp"
 #include "support/random_scenario.hpp"
 
@@ -12,7 +13,8 @@ using scenarios::Scenario;
 class Scenarios : public OnEachDevice {
  protected:
   /// One thread fixes the order of submission, and so does `halo`'s passing of events.
-  static void expect_right_data(const Scenario& scenario) {
+  static void expect_right_data(const Scenario& scenario,
+                                const std::vector<std::string>& policies = {"default", "direct"}) {
     SCOPED_TRACE(scenario.file);
     const auto needs_pinned = [](const scenarios::Allocation& memory) {
       return memory.kind == MemoryKind::pinned && memory.used_on_device;
@@ -24,7 +26,7 @@ class Scenarios : public OnEachDevice {
       return;
     }
     const auto simulated = play_on({.monitor = false}, scenario).checksum;
-    for (const char* const policy : {"default", "direct"}) {
+    for (const std::string& policy : policies) {
       const auto checksum = play_on({.device = GetParam(), .policy = policy}, scenario).checksum;
       ASSERT_TRUE(checksum);
       EXPECT_TRUE(checksum == simulated || (scenario.threads.size() > 1 && scenario.file != "halo.yaml"))
@@ -36,6 +38,16 @@ class Scenarios : public OnEachDevice {
 TEST_P(Scenarios, EveryWorkloadHasRightDataAndTheSimulatorsChecksum) {
   ASSERT_EQ(workload_names().size(), 11U);
   for (const std::string& name : workload_names()) expect_right_data(scenarios::load_scenario(name));
+}
+
+TEST_P(Scenarios, EveryPresetGivesEveryWorkloadTheSameChecksum) {
+  // Some of the historical algorithms take cubic or exponential time, so the workloads are cut short.
+  const formats::Overrides sizes{
+      {"chain", "n"}, {"cholesky", "tiles"}, {"halo", "steps"}, {"md-step", "steps"}, {"stencil", "steps"}};
+  for (const std::string& name : workload_names()) {
+    const std::string size = sizes.contains(name) ? sizes.at(name) : "n";
+    expect_right_data(scenarios::load_scenario(name, {{size, size == "n" ? "100" : "5"}}), policy_names());
+  }
 }
 
 TEST_P(Scenarios, EverySoundCaseHasRightData) {

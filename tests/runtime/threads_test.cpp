@@ -70,6 +70,24 @@ TEST_P(RealThreads, MoreHostTasksThanCoresCanBlockAtOnce) {
 INSTANTIATE_TEST_SUITE_P(, RealThreads, testing::Values("default", "direct"),
                          [](const auto& test) { return test.param; });
 
+TEST(RealThreadsOfUpstream, AcppRunsRandomScenarios) {
+  for (const char* const policy : {"acpp-2024", "acpp-instant", "acpp-query-everywhere"}) {
+    for_random_scenarios({.count = 20, .polls = false}, [&](const std::string& text) {
+      return play_on({.device = "host", .policy = policy}, scenario_of(text)).wrong_data.empty();
+    });
+  }
+}
+
+TEST(RealThreadsOfUpstream, DpcppRunsCasesOnWhichItCannotHang) {
+  for (const char* const policy : {"dpcpp-2024", "dpcpp-host-deps"}) {
+    for (const char* const name :
+         {"accessors-from-two-threads", "barrier-around-host-task", "blocked-chain",
+          "buffers-in-opposite-order", "shortcut-across-contexts", "two-threads-wait"})
+      EXPECT_TRUE(play_on({.device = "host", .policy = policy}, scenarios::load_scenario(name)).checksum)
+          << policy << " " << name;
+  }
+}
+
 TEST(RealThreadsOnNull, BatchingRandomScenariosFinishes) {
   for_random_scenarios({.count = 50}, [](const std::string& text) {
     return play_on({.device = "null"}, scenario_of(text)).commands >= 2;

@@ -16,7 +16,7 @@ TEST(Policies, ExtendFilesBesideThemAndPresets) {
       load_policy(folder.write("mine.yaml", "extends: base.yaml\nlanes: 4"), {{"placement", "round-robin"}});
   EXPECT_EQ(policy.options,
             (OptionValues{
-                {"batching", "off"}, {"host_threads", "3"}, {"lanes", "4"}, {"placement", "round-robin"}}));
+                {"batching", "off"}, {"host_threads", "3"}, {"kernel_cache", "bundled"}, {"lanes", "4"}, {"placement", "round-robin"}}));
 }
 
 TEST(Policies, ThatAreWrongNameThePlaceAndTheCause) {

@@ -17,7 +17,7 @@ class BareProgram {
   explicit BareProgram(const World& world)
       : driver(world.driver),
         platform_(world.platform),
-        function_(driver.compile({}, definition_)),
+        function_(driver.compile({}, definition())),
         began_ns_(platform_.now()) {}
 
   Stream stream(Priority priority = Priority::normal) { return driver.create_stream({}, priority); }
@@ -32,8 +32,13 @@ class BareProgram {
   Driver& driver;
 
  private:
+  /// Kernels may still be running when the program ends.
+  static const KernelDefinition& definition() {
+    static const KernelDefinition empty;
+    return empty;
+  }
+
   Platform& platform_;
-  KernelDefinition definition_;
   Function function_;
   Nanoseconds began_ns_;
 };

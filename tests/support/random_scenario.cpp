@@ -49,7 +49,8 @@ class ThreadWriter {
       case 0:
         return fmt::format("{{wait: q{}}}", below(4));
       case 1:
-        return fmt::format("{{{}: e({})}}", one_of(std::array{"wait", "query", "poll"}), below(3));
+        return fmt::format("{{{}: e({})}}",
+                           one_of(std::array{"wait", "query", kind_.polls ? "poll" : "wait"}), below(3));
       case 2: {
         const char* const buffer = one_of(buffer_names);
         return fmt::format("{{acquire: {0}, mode: {1}}}\n    - {2}\n    - {{release: {0}}}", buffer,

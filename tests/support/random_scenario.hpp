@@ -10,6 +10,7 @@ struct RandomScenarios {
   int max_threads = 3;
   int max_steps = 40;  ///< In each thread, before loops.
   bool pinned_memory = true;
+  bool polls = true;
 };
 
 /// Checks that `holds` for scenarios that can neither hang nor race, and shows the smallest for which not.

@@ -36,15 +36,20 @@ std::vector<std::string> workload_names() {
   return names;
 }
 
-std::vector<ExpectedRow> default_rows() {
+std::vector<ExpectedRow> expected_rows() {
   std::vector<ExpectedRow> rows;
   std::ifstream table(source_dir() / "scenarios/cases/expected.tsv");
   for (std::string line; std::getline(table, line);) {
     ExpectedRow row;
-    std::string policy;
-    std::istringstream(line) >> row.name >> policy >> row.verdict >> row.must_find;
-    if (policy == "default") rows.push_back(row);
+    std::istringstream(line) >> row.name >> row.policy >> row.verdict >> row.must_find;
+    if (row.name != "case") rows.push_back(row);
   }
+  return rows;
+}
+
+std::vector<ExpectedRow> default_rows() {
+  std::vector<ExpectedRow> rows = expected_rows();
+  std::erase_if(rows, [](const ExpectedRow& row) { return row.policy != "default"; });
   return rows;
 }
 

@@ -22,10 +22,12 @@ std::vector<std::string> workload_names();
 /// A line of the cases' `expected.tsv`.
 struct ExpectedRow {
   std::string name;
+  std::string policy;
   std::string verdict;
   std::string must_find;
 };
 
+std::vector<ExpectedRow> expected_rows();
 std::vector<ExpectedRow> default_rows();
 /// The cases whose verdict under `default` is `proved`.
 std::vector<std::string> sound_case_names();

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -7,7 +6,8 @@
 
 #include "commands.hpp"
 #include "dagwright/studies/expectations.hpp"
-#include "output.hpp"
+#include "finding_output.hpp"
+#include "progress.hpp"
 #include "settings.hpp"
 
 namespace dagwright::cli {
@@ -17,17 +17,9 @@ using check::Verdict;
 using studies::CheckResult;
 using studies::name_of;
 
-constexpr const char* erase_line = "\r\x1b[K";
-
 void print_as_json(const std::string& file, const CheckResult& result) {
   Json findings = Json::array();
-  for (const CheckResult::Finding& finding : result.findings) {
-    findings.push_back({{"kind", name_of(finding.kind)},
-                        {"explanation", finding.explanation},
-                        {"replay", finding.replay ? Json(*finding.replay) : Json()},
-                        {"schedule", finding.schedule},
-                        {"shortest", finding.shortest}});
-  }
+  for (const CheckResult::Finding& finding : result.findings) findings.push_back(finding_json(finding));
   print_json({{"file", file},
               {"verdict", name_of(result.verdict)},
               {"program", name_of(result.program)},
@@ -69,13 +61,7 @@ void print_summary(const std::string& file, const CheckResult& result, const std
                                        " no accesses"});
   }
   print_table(rows);
-  for (const CheckResult::Finding& finding : result.findings) {
-    fmt::print("{}: {}", name_of(finding.kind), finding.explanation);
-    if (!finding.replay) continue;
-    fmt::print("{} schedule that shows it:\n", finding.shortest ? "A shortest" : "A");
-    print_steps(finding.schedule);
-    fmt::print("To see it again, give run the same file and options, and --replay {}\n", *finding.replay);
-  }
+  for (const CheckResult::Finding& finding : result.findings) print_finding(finding);
 }
 
 /// With expectations, the right answer counts as a proof, whatever it is.
@@ -105,19 +91,17 @@ ExitCode check_command(const CheckArguments& arguments, const CommonArguments& c
   for (const std::string& file : arguments.files)
     files.push_back(scenarios::load_scenario(file, settings.params));
 
-  const bool shows_progress = isatty(STDERR_FILENO) != 0;
   std::set<Verdict> verdicts;
   std::string drawings;
   for (const scenarios::Scenario& scenario : files) {
-    if (shows_progress) {
-      request.progress = [&](std::uint64_t states) {
-        fmt::print(stderr, "{}{}: {} states", erase_line, scenario.file, readable_count(states));
-      };
-    }
+    std::optional<Progress> progress(std::in_place);
+    request.progress = [&](std::uint64_t states) {
+      progress->show(fmt::format("{}: {} states", scenario.file, readable_count(states)));
+    };
     const auto began = std::chrono::steady_clock::now();
     const CheckResult result = check_scenario(scenario, request);
     const std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - began;
-    if (shows_progress) fmt::print(stderr, "{}", erase_line);
+    progress.reset();
     common.json ? print_as_json(scenario.file, result)
                 : print_summary(scenario.file, result, common.policy, elapsed.count());
     std::fflush(stdout);

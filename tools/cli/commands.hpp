@@ -22,6 +22,7 @@ struct CommonArguments {
   std::string seed = "0";
   std::optional<std::string> budget;
   std::vector<std::string> settings;
+  std::vector<std::string> plugins;
   bool json = false;
 };
 
@@ -43,6 +44,28 @@ struct CheckArguments {
   std::optional<std::string> dot;
 };
 
+struct CompareArguments {
+  std::vector<std::string> files;
+  std::vector<std::string> axes;
+  std::string device = "sim";
+  std::optional<std::string> runs;
+  std::optional<std::string> baseline;
+  std::optional<std::string> tolerance;
+  std::optional<std::string> csv;
+  std::string shard = "1/1";
+};
+
+struct HuntArguments {
+  std::string commands = "3";
+  std::string threads = "2";
+  std::vector<std::string> steps;
+  std::vector<std::string> sought;
+  bool all = false;
+  bool sample = false;
+  std::optional<std::string> output;
+  std::string shard = "1/1";
+};
+
 struct ImportArguments {
   std::string trace;
   std::string output;
@@ -55,6 +78,8 @@ struct ListArguments {
 
 ExitCode run_command(const RunArguments& arguments, const CommonArguments& common);
 ExitCode check_command(const CheckArguments& arguments, const CommonArguments& common);
+ExitCode compare_command(const CompareArguments& arguments, const CommonArguments& common);
+ExitCode hunt_command(const HuntArguments& arguments, const CommonArguments& common);
 ExitCode import_command(const ImportArguments& arguments, const CommonArguments& common);
 ExitCode list_command(const ListArguments& arguments, const CommonArguments& common);
 

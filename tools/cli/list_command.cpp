@@ -46,11 +46,13 @@ void print_devices(const ListArguments& arguments, bool json) {
 }
 
 void print_policies(const ListArguments& arguments, const Settings& settings, bool json) {
+  const std::vector<std::string>& plugins = settings.machine.plugins;
   if (arguments.name)
-    return print_settings(describe(load_policy(*arguments.name, settings.machine.policy_options)), json);
+    return print_settings(
+        describe(load_policy(*arguments.name, settings.machine.policy_options, plugins), plugins), json);
   Rows rows;
-  for (const std::string& name : names_of(shipped_policies()))
-    rows.push_back({name, load_policy(name).description});
+  for (const std::string& name : policy_names(plugins))
+    rows.push_back({name, load_policy(name, {}, plugins).description});
   print({"name", "description"}, rows, json);
 }
 

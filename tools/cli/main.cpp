@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "dagwright/error.hpp"
 #include "dagwright/formats/place.hpp"
+#include "dagwright/version.hpp"
 
 namespace dagwright::cli {
 namespace {
@@ -16,6 +17,20 @@ void add_settings(CLI::App& command, CommonArguments& common) {
                   "Set a param (steps=10), an option (policy.lanes=4) or a cost (model.launch=5us)")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
+  command.add_option("--plugin", common.plugins, "Load a library that adds schedulers or placements")
+      ->type_name("LIB")
+      ->allow_extra_args(false);
+}
+
+void add_device(CLI::App& command, std::string& device) {
+  command.add_option("--on", device, "sim, cuda, opencl, host or null, with :N to choose one")
+      ->type_name("DEVICE")
+      ->capture_default_str();
+}
+
+void add_shard(CLI::App& command, std::string& shard) {
+  command.add_option("--shard", shard, "Do one of N shares of the work; K counts from 0 or from 1")
+      ->type_name("K/N");
 }
 
 void add_json(CLI::App& command, CommonArguments& common) {
@@ -41,9 +56,7 @@ void add_world(CLI::App& command, CommonArguments& common) {
 void add_run(CLI::App& app, RunArguments& run, CommonArguments& common) {
   CLI::App& command = *app.add_subcommand("run", "Run a scenario, in the simulator or on a device");
   command.add_option("FILE", run.file, "A scenario file, or the name of a shipped one")->required();
-  command.add_option("--on", run.device, "sim, cuda, opencl, host or null, with :N to choose one")
-      ->type_name("DEVICE")
-      ->capture_default_str();
+  add_device(command, run.device);
   command.add_option("--runs", run.runs, "Report the median of N runs after a warm-up")->type_name("N");
   command.add_flag("--cold", run.cold, "Skip the warm-up, and count compiling the kernels");
   command.add_option("--replay", run.replay, "Run the schedule of a finding of check")->type_name("TOKEN");
@@ -67,9 +80,55 @@ void add_check(CLI::App& app, CheckArguments& check, CommonArguments& common) {
   command
       .add_option("--expect", check.expectations, "Succeed only if each file gives the answer in this table")
       ->type_name("TSV");
-  command.add_option("--dot", check.dot, "Draw the wait-for graph of each hang")->type_name("FILE");
+  command.add_option("--dot", check.dot, "Draw who waits for whom at each finding")->type_name("FILE");
   add_world(command, common);
   command.footer("Example: dagwright check halo --program-only");
+}
+
+void add_compare(CLI::App& app, CompareArguments& compare, CommonArguments& common) {
+  CLI::App& command = *app.add_subcommand("compare", "Run every combination of some settings, and rank them");
+  command.add_option("FILE", compare.files, "Scenario files, or the names of shipped ones")->required();
+  command
+      .add_option("--vary", compare.axes,
+                  "A key of --set, or policy or model, whose values may have wildcards")
+      ->type_name("KEY=A,B,...")
+      ->allow_extra_args(false);
+  add_device(command, compare.device);
+  command.add_option("--runs", compare.runs, "Rounds on a device, after a warm-up; 11 by default")
+      ->type_name("N");
+  command.add_option("--baseline", compare.baseline, "Fail if worse than this saved output of --json")
+      ->type_name("SAVED");
+  command.add_option("--fail-if-slower", compare.tolerance, "How much worse; 3% by default")
+      ->type_name("PERCENT");
+  command.add_option("--csv", compare.csv, "Write every figure to this file")->type_name("FILE");
+  add_shard(command, compare.shard);
+  add_world(command, common);
+  command.footer("Example: dagwright compare chain md-step --vary 'policy=default,acpp-*'");
+}
+
+void add_hunt(CLI::App& app, HuntArguments& hunt, CommonArguments& common) {
+  CLI::App& command =
+      *app.add_subcommand("hunt", "Check every small program, and show the smallest that a policy fails");
+  command.add_option("--commands", hunt.commands, "The most steps, in all threads together")
+      ->type_name("N")
+      ->capture_default_str();
+  command.add_option("--threads", hunt.threads, "The most threads: 1 or 2")
+      ->type_name("N")
+      ->capture_default_str();
+  command
+      .add_option("--steps", hunt.steps,
+                  "Only these of kernel, host_task, shortcut, barrier, accessor and wait")
+      ->type_name("KIND,...");
+  command
+      .add_option("--find", hunt.sought,
+                  "Only these of runtime-deadlock, misordered and blocking-submit; or stranded")
+      ->type_name("KIND,...");
+  command.add_flag("--all", hunt.all, "Go on after the first find, and count them");
+  command.add_flag("--sample", hunt.sample, "Check random programs of just that size until the budget ends");
+  command.add_option("-o,--output", hunt.output, "Write what is found as a scenario file")->type_name("FILE");
+  add_shard(command, hunt.shard);
+  add_world(command, common);
+  command.footer("Example: dagwright hunt --policy dpcpp-early-exit --find runtime-deadlock -o hang.yaml");
 }
 
 void add_import(CLI::App& app, ImportArguments& import, CommonArguments& common) {
@@ -101,15 +160,19 @@ void refuse_unknown_command(const CLI::App& app, const std::string& word) {
 
 ExitCode dispatch(int count, char** words) {
   CLI::App app("A GPU task runtime that runs on real devices and in a simulator.", "dagwright");
-  app.set_version_flag("--version", "dagwright " DAGWRIGHT_VERSION);
+  app.set_version_flag("--version", std::string("dagwright ") + version);
   app.require_subcommand(1);
   CommonArguments common;
   RunArguments run;
   CheckArguments check;
+  CompareArguments compare;
+  HuntArguments hunt;
   ImportArguments import;
   ListArguments list;
   add_run(app, run, common);
   add_check(app, check, common);
+  add_compare(app, compare, common);
+  add_hunt(app, hunt, common);
   add_import(app, import, common);
   add_list(app, list, common);
 
@@ -124,6 +187,8 @@ ExitCode dispatch(int count, char** words) {
   }
   if (app.got_subcommand("run")) return run_command(run, common);
   if (app.got_subcommand("check")) return check_command(check, common);
+  if (app.got_subcommand("compare")) return compare_command(compare, common);
+  if (app.got_subcommand("hunt")) return hunt_command(hunt, common);
   if (app.got_subcommand("import")) return import_command(import, common);
   return list_command(list, common);
 }

@@ -16,25 +16,14 @@ namespace {
 
 using studies::Outcome;
 
-constexpr std::int64_t max_runs = 100'000;
-
 ExitCode report(const RunSubject& subject, const studies::RunResult& result, bool json) {
   if (json) {
-    print_run_json(subject, result);
+    print_json(run_json(subject, result));
   } else if (result.outcome != Outcome::device_error) {
     print_run_summary(subject, result);
   }
-  switch (result.outcome) {
-    case Outcome::completed:
-      return ExitCode::success;
-    case Outcome::out_of_budget:
-      return ExitCode::inconclusive;
-    case Outcome::device_error:
-      fmt::print(stderr, "dagwright: {}\n", result.explanation);
-      return ExitCode::device_error;
-    default:
-      return ExitCode::fault_found;
-  }
+  if (result.outcome == Outcome::device_error) fmt::print(stderr, "dagwright: {}\n", result.explanation);
+  return exit_code_of(result.outcome);
 }
 
 ExitCode replay(const RunSubject& subject, const std::string& token, bool json) {
@@ -65,15 +54,14 @@ ExitCode run_command(const RunArguments& arguments, const CommonArguments& commo
   const Settings settings = parse_settings(common);
   studies::RunRequest request{settings.machine, std::nullopt, arguments.cold};
   request.machine.device = arguments.device;
-  if (arguments.runs)
-    request.runs = static_cast<std::uint32_t>(parse_option("--runs", *arguments.runs, 1, max_runs));
+  if (arguments.runs) request.runs = parse_runs(*arguments.runs);
   const scenarios::Scenario scenario = scenarios::load_scenario(arguments.file, settings.params);
   const RunSubject subject{scenario, request.machine};
 
   if (arguments.replay) return replay(subject, *arguments.replay, common.json);
 
   const std::optional<Nanoseconds> budget_ns = request.machine.budget_ns;
-  if (!budget_ns || arguments.device.starts_with("sim"))
+  if (!budget_ns || is_simulated(arguments.device))
     return report(subject, run_scenario(scenario, request), common.json);
 
   auto running = std::async(std::launch::async, [&] { return run_scenario(scenario, request); });
@@ -81,10 +69,7 @@ ExitCode run_command(const RunArguments& arguments, const CommonArguments& commo
     return report(subject, running.get(), common.json);
   }
   // Real threads and devices cannot be stopped where they stand, except by ending the process.
-  studies::RunResult unfinished;
-  unfinished.outcome = Outcome::out_of_budget;
-  unfinished.explanation = "If it may be hanging, run it with --on sim, which says who waits for whom.\n";
-  const ExitCode code = report(subject, unfinished, common.json);
+  const ExitCode code = report(subject, studies::unfinished_on_a_device(), common.json);
   std::fflush(stdout);
   std::_Exit(static_cast<int>(code));
 }

@@ -21,14 +21,6 @@ bool finished(const RunResult& result) {
 std::string time_text(Nanoseconds time_ns) { return readable_time(static_cast<double>(time_ns)); }
 std::string checksum_text(std::uint64_t checksum) { return fmt::format("{:016x}", checksum); }
 
-std::string heading(const RunSubject& subject, const DeviceDescription& device) {
-  std::string detail = device.name;
-  if (device.simulated)
-    detail = fmt::format("model {}, {}", device.name, device.model_measured ? "measured" : "estimated");
-  return fmt::format("{} on {}{}, policy {}", subject.scenario.file, subject.machine.device,
-                     detail.empty() ? "" : " (" + detail + ")", subject.machine.policy);
-}
-
 std::string elapsed_text(const RunResult& result) {
   std::string text = time_text(result.play.elapsed_ns) + (result.device.simulated ? " simulated" : "");
   if (result.device_span_ns) text += ", the device active over " + time_text(*result.device_span_ns);
@@ -89,8 +81,23 @@ Json counts_json(const Counts& counts, const Names& names) {
 
 }  // namespace
 
+std::string device_text(const std::string& typed, const DeviceDescription& device) {
+  if (device.simulated)
+    return fmt::format("{} (model {}, {})", typed, device.name,
+                       device.model_measured ? "measured" : "estimated");
+  return device.name.empty() ? typed : fmt::format("{} ({})", typed, device.name);
+}
+
+ExitCode exit_code_of(Outcome outcome) {
+  if (outcome == Outcome::completed) return ExitCode::success;
+  if (outcome == Outcome::out_of_budget) return ExitCode::inconclusive;
+  return outcome == Outcome::device_error ? ExitCode::device_error : ExitCode::fault_found;
+}
+
 void print_run_summary(const RunSubject& subject, const RunResult& result) {
-  fmt::print("{}: {}\n", heading(subject, result.device), name_of(result.outcome));
+  fmt::print("{} on {}, policy {}: {}\n", subject.scenario.file,
+             device_text(subject.machine.device, result.device), subject.machine.policy,
+             name_of(result.outcome));
   if (!finished(result)) return fmt::print("{}", result.explanation);
 
   const scenarios::PlayResult& play = result.play;
@@ -112,7 +119,7 @@ void print_run_summary(const RunSubject& subject, const RunResult& result) {
   print_table(rows);
 }
 
-void print_run_json(const RunSubject& subject, const RunResult& result) {
+Json run_json(const RunSubject& subject, const RunResult& result) {
   const scenarios::PlayResult& play = result.play;
   Json object{{"file", subject.scenario.file},
               {"device", subject.machine.device},
@@ -143,7 +150,7 @@ void print_run_json(const RunSubject& subject, const RunResult& result) {
     object["device_name"] = result.device.name;
   }
   if (!result.explanation.empty()) object["explanation"] = result.explanation;
-  print_json(object);
+  return object;
 }
 
 }  // namespace dagwright::cli

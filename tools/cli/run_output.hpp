@@ -2,7 +2,9 @@
 
 #include <string>
 
+#include "commands.hpp"
 #include "dagwright/studies/run.hpp"
+#include "output.hpp"
 
 namespace dagwright::cli {
 
@@ -13,6 +15,10 @@ struct RunSubject {
 };
 
 void print_run_summary(const RunSubject& subject, const studies::RunResult& result);
-void print_run_json(const RunSubject& subject, const studies::RunResult& result);
+Json run_json(const RunSubject& subject, const studies::RunResult& result);
+ExitCode exit_code_of(studies::Outcome outcome);
+
+/// Its name as typed, and what it turned out to be.
+std::string device_text(const std::string& typed, const DeviceDescription& device);
 
 }  // namespace dagwright::cli

@@ -20,8 +20,12 @@ struct Policy {
 };
 
 /// Throws `InputError`, also for an option that the scheduler lacks.
-Policy load_policy(const std::string& name_or_path, const formats::Overrides& overrides = {});
-std::vector<formats::SettingView> describe(const Policy& policy);
+Policy load_policy(const std::string& name_or_path, const formats::Overrides& overrides = {},
+                   const std::vector<std::string>& plugins = {});
+/// The presets, then the schedulers of the plug-ins.
+std::vector<std::string> policy_names(const std::vector<std::string>& plugins = {});
+std::vector<formats::SettingView> describe(const Policy& policy,
+                                           const std::vector<std::string>& plugins = {});
 std::span<const formats::ShippedFile> shipped_policies();
 
 struct DeviceListing {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "dagwright/runtime.hpp"
 
@@ -24,6 +25,8 @@ struct OpenOptions {
   std::uint64_t seed = 0;
   std::optional<Nanoseconds> budget_ns{};  ///< Of real time, for each run.
   bool monitor = true;  ///< Checks the ordering rules and explains hangs, at some cost in speed.
+
+  std::vector<std::string> plugins{};  ///< Shared libraries that add schedulers or placements.
 };
 
 struct RunReport {
@@ -55,6 +58,9 @@ class Machine {
   /// A runtime to keep, on any device but `sim`. The machine must outlive it.
   Runtime make_runtime();
 
+  /// For the runtimes that are made from now on. Throws `InputError`.
+  void set_policy(const std::string& policy, const std::map<std::string, std::string>& options = {});
+
   DeviceDescription describe() const;
   /// In the simulator, during `run`: from the first device operation's start to the last one's end so far.
   std::optional<Nanoseconds> device_span_ns() const;
@@ -66,6 +72,9 @@ class Machine {
 
   std::unique_ptr<Parts> parts_;
 };
+
+/// Throws `InputError` if that is no device's name.
+bool is_simulated(const std::string& device);
 
 /// Throws `InputError` for a bad name, file or option, and `DeviceError` if the device is missing.
 Machine open(const OpenOptions& options = {});

@@ -38,11 +38,12 @@ CheckResult::Finding blamed(const check::Finding& finding, FindingKind kind) {
 
 class ScenarioCheck {
  public:
-  ScenarioCheck(const scenarios::Scenario& scenario, const CheckRequest& request)
+  ScenarioCheck(const scenarios::Scenario& scenario, const CheckRequest& request, const Policy& policy,
+                const CostModel& model)
       : scenario_(scenario),
         request_(request),
-        policy_(load_policy(request.machine.policy, request.machine.policy_options)),
-        model_(load_model(request.machine.model, request.machine.model_costs)),
+        policy_(policy),
+        model_(model),
         limits_{
             request.max_states,
             Clock::now() + std::chrono::nanoseconds(request.machine.budget_ns.value_or(default_budget_ns))} {}
@@ -62,7 +63,7 @@ class ScenarioCheck {
     };
     const bool playable = !ideal.race || std::none_of(program->ops.begin(), program->ops.end(), disposes);
     if (result_.runtime && playable && ideal.deadlock) {
-      find_schedule_of_hang();
+      if (request_.replays_programs_hang) find_schedule_of_hang();
     } else if (result_.runtime && playable && result_.program == Verdict::proved) {
       // A hang can be laid at the runtime's door only if the program is known to have none of its own.
       check_runtime(*program);
@@ -151,6 +152,7 @@ class ScenarioCheck {
     result_.driver_calls = search.driver_calls;
     result_.counters = search.counters;
     // A hang ends the search, so allowing it proves nothing about the rest.
+    result_.exhaustive = search.exhaustive;
     result_.runtime = search.exhaustive ? Verdict::proved : Verdict::inconclusive;
     for (const check::Finding& finding : search.findings) {
       constexpr std::array kinds{FindingKind::runtime_deadlock, FindingKind::misordered,
@@ -163,8 +165,8 @@ class ScenarioCheck {
 
   const scenarios::Scenario& scenario_;
   const CheckRequest& request_;
-  Policy policy_;
-  CostModel model_;
+  const Policy& policy_;
+  const CostModel& model_;
   rules::Limits limits_;
   CheckResult result_;
 };
@@ -186,14 +188,23 @@ std::string_view name_of(Verdict verdict) {
 }
 
 CheckResult check_scenario(const scenarios::Scenario& scenario, const CheckRequest& request) {
-  return ScenarioCheck(scenario, request).run();
+  const OpenOptions& machine = request.machine;
+  return check_scenario(scenario, request,
+                        load_policy(machine.policy, machine.policy_options, machine.plugins),
+                        load_model(machine.model, machine.model_costs));
+}
+
+CheckResult check_scenario(const scenarios::Scenario& scenario, const CheckRequest& request,
+                           const Policy& policy, const CostModel& model) {
+  return ScenarioCheck(scenario, request, policy, model).run();
 }
 
 std::vector<check::Finding> replay_scenario(const scenarios::Scenario& scenario, const OpenOptions& machine,
                                             const std::string& token) {
-  return check::replay(load_model(machine.model, machine.model_costs),
-                       {scenario.devices, scenario.shared_context}, check::choices_of(token),
-                       as_program(scenario, load_policy(machine.policy, machine.policy_options)));
+  return check::replay(
+      load_model(machine.model, machine.model_costs), {scenario.devices, scenario.shared_context},
+      check::choices_of(token),
+      as_program(scenario, load_policy(machine.policy, machine.policy_options, machine.plugins)));
 }
 
 }  // namespace dagwright::studies

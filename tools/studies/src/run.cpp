@@ -7,28 +7,6 @@
 namespace dagwright::studies {
 namespace {
 
-RunResult run_once(const scenarios::Scenario& scenario, Machine& machine, bool cold) {
-  RunResult result;
-  result.device = machine.describe();
-  scenarios::PlayOptions options;
-  options.cold = cold;
-  options.when_complete = [&] { result.device_span_ns = machine.device_span_ns(); };
-  const RunReport report =
-      machine.run([&](Runtime& runtime) { result.play = play(scenario, runtime, options); });
-
-  result.fastest_ns = result.slowest_ns = result.play.elapsed_ns;
-  result.explanation = report.explanation;
-  if (report.ending == RunReport::Ending::deadlock) {
-    result.outcome = Outcome::deadlock;
-  } else if (report.ending == RunReport::Ending::out_of_budget) {
-    result.outcome = Outcome::out_of_budget;
-  } else if (!result.play.wrong_data.empty()) {
-    result.outcome = Outcome::wrong_data;
-    result.explanation = result.play.wrong_data;
-  }
-  return result;
-}
-
 /// A simulation repeats itself exactly, so the monitor's cost is paid only when there is a hang to explain.
 RunResult simulate(const scenarios::Scenario& scenario, Machine& machine, OpenOptions options, bool cold) {
   RunResult result = run_once(scenario, machine, cold);
@@ -49,14 +27,7 @@ RunResult measure(const scenarios::Scenario& scenario, Machine& machine, const O
     if (result.outcome != Outcome::completed) return result;
     if (run >= warm_ups) results.push_back(std::move(result));
   }
-  std::sort(results.begin(), results.end(), [](const RunResult& one, const RunResult& other) {
-    return one.play.elapsed_ns < other.play.elapsed_ns;
-  });
-  RunResult median = results[results.size() / 2];
-  median.runs = static_cast<std::uint32_t>(results.size());
-  median.fastest_ns = results.front().play.elapsed_ns;
-  median.slowest_ns = results.back().play.elapsed_ns;
-  return median;
+  return median_of(std::move(results));
 }
 
 }  // namespace
@@ -67,21 +38,64 @@ std::string_view name_of(Outcome outcome) {
   return names.at(index_of(outcome));
 }
 
-RunResult run_scenario(const scenarios::Scenario& scenario, const RunRequest& request) {
-  if (request.runs == 0U) throw InputError("the number of runs must be at least 1");
-  OpenOptions options = request.machine;
+OpenOptions options_for(const scenarios::Scenario& scenario, OpenOptions options) {
   options.devices = scenario.devices;
   options.shared_context = scenario.shared_context;
   options.monitor = false;
+  return options;
+}
+
+RunResult run_once(const scenarios::Scenario& scenario, Machine& machine, bool cold) {
+  RunResult result;
+  result.device = machine.describe();
+  scenarios::PlayOptions options;
+  options.cold = cold;
+  options.when_complete = [&] { result.device_span_ns = machine.device_span_ns(); };
+  RunReport report;
+  try {
+    report = machine.run([&](Runtime& runtime) { result.play = play(scenario, runtime, options); });
+  } catch (const DeviceError& error) {
+    return {Outcome::device_error, error.what(), result.device};
+  }
+
+  result.fastest_ns = result.slowest_ns = result.play.elapsed_ns;
+  result.explanation = report.explanation;
+  if (report.ending == RunReport::Ending::deadlock) {
+    result.outcome = Outcome::deadlock;
+  } else if (report.ending == RunReport::Ending::out_of_budget) {
+    result.outcome = Outcome::out_of_budget;
+  } else if (!result.play.wrong_data.empty()) {
+    result.outcome = Outcome::wrong_data;
+    result.explanation = result.play.wrong_data;
+  }
+  return result;
+}
+
+RunResult median_of(std::vector<RunResult> results) {
+  std::sort(results.begin(), results.end(), [](const RunResult& one, const RunResult& other) {
+    return one.play.elapsed_ns < other.play.elapsed_ns;
+  });
+  RunResult median = results[results.size() / 2];
+  median.runs = static_cast<std::uint32_t>(results.size());
+  median.fastest_ns = results.front().play.elapsed_ns;
+  median.slowest_ns = results.back().play.elapsed_ns;
+  return median;
+}
+
+RunResult unfinished_on_a_device() {
+  return {Outcome::out_of_budget,
+          "If it may be hanging, run it with --on sim, which says who waits for whom.\n"};
+}
+
+RunResult run_scenario(const scenarios::Scenario& scenario, const RunRequest& request) {
+  if (request.runs == 0U) throw InputError("the number of runs must be at least 1");
+  const OpenOptions options = options_for(scenario, request.machine);
   try {
     Machine machine = open(options);
     return machine.describe().simulated ? simulate(scenario, machine, options, request.cold)
                                         : measure(scenario, machine, options, request);
   } catch (const DeviceError& error) {
-    RunResult result;
-    result.outcome = Outcome::device_error;
-    result.explanation = error.what();
-    return result;
+    return {Outcome::device_error, error.what()};
   }
 }
 

@@ -30,16 +30,19 @@ struct HostTime {
 };
 
 /// Set-up and reading back are in none of the figures.
-struct PlayResult {
+struct PlayFigures {
   std::uint64_t commands = 0;
   Nanoseconds elapsed_ns = 0;
   HostTime host;
   std::uint64_t async_errors = 0;
-  std::string first_async_error;
   DriverCallCounts driver_calls;
   WorkCounts counters;
   std::optional<std::uint64_t> checksum;  ///< None if the data was not checked.
-  std::string wrong_data;                 ///< What differs from the replay, if anything.
+};
+
+struct PlayResult : PlayFigures {
+  std::string first_async_error;
+  std::string wrong_data;  ///< What differs from the replay, if anything.
 };
 
 /// The runtime must have the scenario's devices and kind of context. The first thread's steps run on the

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "dagwright/catalog.hpp"
 #include "dagwright/check/search.hpp"
 #include "dagwright/dagwright.hpp"
 #include "dagwright/scenarios/scenario.hpp"
@@ -37,6 +38,7 @@ struct CheckRequest {
       FindingKind::stranded};  ///< These are reported, but make no verdict `faulty`.
   /// Called about once a second with the states seen so far.
   std::function<void(std::uint64_t states)> progress;
+  bool replays_programs_hang = true;  ///< Searches the runtime for a schedule of it.
 };
 
 struct CheckResult {
@@ -52,6 +54,7 @@ struct CheckResult {
   check::Verdict verdict = check::Verdict::inconclusive;
   check::Verdict program = check::Verdict::inconclusive;
   std::optional<check::Verdict> runtime;  ///< None if it was not asked for.
+  bool exhaustive = false;                ///< Of the runtime's search, whatever it found.
   std::string method;
   std::uint64_t commands = 0;
   std::uint64_t commands_without_accesses = 0;  ///< Kernels and host tasks whose races cannot be checked.
@@ -65,6 +68,9 @@ struct CheckResult {
 
 /// Checks the program against the ideal runtime, then the policy's real code on it. Throws `InputError`.
 CheckResult check_scenario(const scenarios::Scenario& scenario, const CheckRequest& request);
+/// With the request's policy and model already loaded.
+CheckResult check_scenario(const scenarios::Scenario& scenario, const CheckRequest& request,
+                           const Policy& policy, const CostModel& model);
 
 /// Runs the schedule of a finding's token, under the same policy and model, and returns what it shows.
 std::vector<check::Finding> replay_scenario(const scenarios::Scenario& scenario, const OpenOptions& machine,

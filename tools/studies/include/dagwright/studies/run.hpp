@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "dagwright/dagwright.hpp"
 #include "dagwright/scenarios/player.hpp"
@@ -32,6 +33,18 @@ struct RunResult {
   Nanoseconds fastest_ns = 0;
   Nanoseconds slowest_ns = 0;
 };
+
+/// With the scenario's devices and context, and no monitor.
+OpenOptions options_for(const scenarios::Scenario& scenario, OpenOptions options);
+
+/// On a machine opened with `options_for`. Throws `InputError`. A device that fails is an outcome.
+RunResult run_once(const scenarios::Scenario& scenario, Machine& machine, bool cold = false);
+
+/// Of completed runs, of which there must be one.
+RunResult median_of(std::vector<RunResult> results);
+
+/// For a run that had to be abandoned.
+RunResult unfinished_on_a_device();
 
 /// Throws `InputError`. A device that is missing or fails is an outcome.
 RunResult run_scenario(const scenarios::Scenario& scenario, const RunRequest& request);

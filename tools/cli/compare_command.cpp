@@ -1,0 +1,102 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "compare_output.hpp"
+#include "dagwright/formats/files.hpp"
+#include "progress.hpp"
+#include "run_output.hpp"
+#include "settings.hpp"
+
+namespace dagwright::cli {
+namespace {
+
+using studies::Trial;
+
+studies::CompareRequest request_of(const CompareArguments& arguments, const CommonArguments& common) {
+  studies::CompareRequest request{
+      .files = arguments.files, .settings = parse_settings(common), .shard = parse_shard(arguments.shard)};
+  request.settings.machine.device = arguments.device;
+  if (arguments.runs) request.rounds = parse_runs(*arguments.runs);
+  for (const std::string& axis : arguments.axes) {
+    const auto [key, values] = split_setting(axis, "--vary takes KEY=A,B,...");
+    request.axes.push_back({key, split_lists("--vary " + key, {values})});
+    if ((key == "model" || key.starts_with("model.")) && !is_simulated(arguments.device))
+      throw InputError("--vary " + key + " changes only the simulator, so it makes no difference on " +
+                       arguments.device);
+  }
+  return request;
+}
+
+/// As a fraction. The sign is needed, or 0.03 could mean either.
+double parse_percentage(const std::string& text) {
+  double percent = -1;
+  const char* const rest =
+      std::from_chars(text.data(), text.data() + text.size(), percent, std::chars_format::fixed).ptr;
+  if (!(percent >= 0) || (std::string_view(rest) != "%" && std::string_view(rest) != " %"))
+    throw InputError("--fail-if-slower takes a percentage, such as 3% or 0.5%, not " + formats::quoted(text));
+  return percent / 100;
+}
+
+/// Against a baseline only what has changed is a fault, so that a known hang can stay in a gate.
+ExitCode report_faults(const Trial& trial, const studies::Baseline::Standing* standing) {
+  const bool is_known = standing != nullptr && !standing->is_new;
+  if (is_known && !standing->regression.empty()) {
+    fmt::print(stderr, "{}: {}\n", name_of(trial), standing->regression);
+    return ExitCode::fault_found;
+  }
+  if (is_known || trial.completed()) return ExitCode::success;
+  const std::string& why = trial.result.explanation;
+  fmt::print(stderr, "{}: {}{}{}{}", name_of(trial), name_of(trial.result.outcome), why.empty() ? "" : ": ",
+             why, why.ends_with('\n') ? "" : "\n");
+  return exit_code_of(trial.result.outcome);
+}
+
+ExitCode report_faults(const std::vector<Judged>& rankings) {
+  std::set<ExitCode> codes;
+  for (const auto& [trials, standings] : rankings) {
+    for (std::size_t place = 0; place < trials.size(); ++place)
+      codes.insert(report_faults(trials[place], standings.empty() ? nullptr : &standings[place]));
+  }
+  for (const ExitCode gravest : {ExitCode::fault_found, ExitCode::device_error, ExitCode::inconclusive}) {
+    if (codes.contains(gravest)) return gravest;
+  }
+  return ExitCode::success;
+}
+
+}  // namespace
+
+ExitCode compare_command(const CompareArguments& arguments, const CommonArguments& common) {
+  studies::CompareRequest request = request_of(arguments, common);
+  if (arguments.tolerance && !arguments.baseline)
+    throw InputError("--fail-if-slower needs --baseline, a file saved from compare --json");
+  const double tolerance = parse_percentage(arguments.tolerance.value_or("3%"));
+  const auto baseline =
+      arguments.baseline ? std::optional(studies::Baseline(*arguments.baseline)) : std::nullopt;
+  if (arguments.csv) require_folder_of(*arguments.csv);
+
+  std::vector<Judged> rankings;
+  {
+    Progress progress;
+    request.progress = [&](std::uint64_t done, std::uint64_t total) { progress.show(done, total, "runs"); };
+    for (studies::Ranking& ranking : compare(request)) rankings.push_back({std::move(ranking), {}});
+  }
+  bool any_is_known = false;
+  for (auto& [trials, standings] : rankings) {
+    for (std::size_t place = 0; baseline && place < trials.size(); ++place)
+      any_is_known |= !standings.emplace_back(baseline->judge(trials[place], tolerance)).is_new;
+  }
+  for (const Judged& ranking : rankings) {
+    if (!common.json && &ranking != &rankings.front()) fmt::print("\n");
+    common.json ? print_ranking_json(ranking) : print_ranking(ranking);
+  }
+  std::fflush(stdout);
+  if (arguments.csv) formats::write_file(*arguments.csv, rankings_csv(rankings));
+  if (baseline && !rankings.empty() && !any_is_known)
+    throw InputError(*arguments.baseline + " has none of these files and variants, so it gates nothing");
+  return report_faults(rankings);
+}
+
+}  // namespace dagwright::cli
