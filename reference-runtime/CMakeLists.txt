@@ -30,7 +30,6 @@ dagwright_library(runtime
   schedulers/dpcpp/options.cpp
   schedulers/dpcpp/sketch.cpp
   schedulers/dpcpp/walker.cpp
-  schedulers/native/batcher.cpp
   schedulers/native/dispatcher.cpp
   schedulers/native/graph.cpp
   schedulers/native/hazards.cpp
@@ -39,6 +38,8 @@ dagwright_library(runtime
   schedulers/native/native_scheduler.cpp
   schedulers/native/node_table.cpp
   schedulers/native/options.cpp
+  schedulers/native/plan_cache.cpp
+  schedulers/native/recurrence.cpp
   schedulers/native/tracker.cpp)
 target_link_libraries(dagwright_runtime PUBLIC Threads::Threads)
 

@@ -14,7 +14,7 @@
 namespace dagwright {
 namespace {
 
-Extensions load_plugin(const std::string& path) {
+const Plugin& load_plugin(const std::string& path) {
   std::string failure;
   // Without a slash the loader would search the system's folders instead.
   const auto* const plugin =
@@ -24,7 +24,7 @@ Extensions load_plugin(const std::string& path) {
     throw InputError(fmt::format("{} was built for dagwright {}; build it again for {}", path,
                                  plugin->built_for, version));
   }
-  return plugin->extensions();
+  return *plugin;
 }
 
 }  // namespace
@@ -34,8 +34,11 @@ Schedulers::Schedulers(const std::vector<std::string>& plugins) {
   std::set<std::string> taken{"native", "dpcpp", "acpp"};
   for (const std::string& preset : names_of(shipped_policies())) taken.insert(preset);
   std::vector<SchedulerType> added;
-  for (const std::string& path : std::set(plugins.begin(), plugins.end())) {
-    const Extensions extensions = load_plugin(path);
+  std::set<const Plugin*> loaded;
+  for (const std::string& path : plugins) {
+    const Plugin& plugin = load_plugin(path);
+    if (!loaded.insert(&plugin).second) continue;
+    const Extensions extensions = plugin.extensions();
     const auto refuse = [&](const char* what, const std::string& name) {
       throw InputError(fmt::format("{}: there is already a {} named {}", path, what, formats::quoted(name)));
     };

@@ -7,6 +7,16 @@
 
 namespace dagwright::hw::cuda {
 
+namespace {
+
+CUDA_MEMSET_NODE_PARAMS parameters_of(const Fill& fill) {
+  const unsigned int value = fill.pattern & (UINT32_MAX >> (32 - 8 * fill.pattern_bytes));
+  return {reinterpret_cast<CUdeviceptr>(fill.to), 0, value, fill.pattern_bytes,
+          fill.bytes / fill.pattern_bytes,        1};
+}
+
+}  // namespace
+
 KernelParameters::KernelParameters(const Launch& launch) {
   const auto& kernel = from_handle<const LoadedKernel>(launch.function);
   kernel.check_arguments(launch.arguments);
@@ -25,12 +35,19 @@ KernelParameters::KernelParameters(const Launch& launch) {
 }
 
 ReusableGraph::ReusableGraph(const Batch& batch, bool launches_early) : nodes_(batch.nodes.size()) {
+  check(cuCtxGetCurrent(&context_), "cuCtxGetCurrent");
   CUgraph graph = nullptr;
   check(cuGraphCreate(&graph, 0), "cuGraphCreate");
   graph_.reset(graph);
 
   for (std::size_t node = 0; node < nodes_.size(); ++node) {
-    const KernelParameters parameters(*batch.nodes[node].launch);
+    if (const auto* const fill = std::get_if<Fill>(batch.nodes[node].operation)) {
+      const CUDA_MEMSET_NODE_PARAMS parameters = parameters_of(*fill);
+      check(cuGraphAddMemsetNode(&nodes_[node], graph, nullptr, 0, &parameters, context_),
+            "cuGraphAddMemsetNode");
+      continue;
+    }
+    const KernelParameters parameters(std::get<Launch>(*batch.nodes[node].operation));
     check(cuGraphAddKernelNode(&nodes_[node], graph, nullptr, 0, &parameters.get()), "cuGraphAddKernelNode");
   }
   CUgraphEdgeData kind{};
@@ -50,7 +67,13 @@ ReusableGraph::ReusableGraph(const Batch& batch, bool launches_early) : nodes_(b
 
 void ReusableGraph::launch(CUstream stream, const Batch& batch) {
   for (std::size_t node = 0; node < nodes_.size(); ++node) {
-    const KernelParameters parameters(*batch.nodes[node].launch);
+    if (const auto* const fill = std::get_if<Fill>(batch.nodes[node].operation)) {
+      const CUDA_MEMSET_NODE_PARAMS parameters = parameters_of(*fill);
+      check(cuGraphExecMemsetNodeSetParams(instance_.get(), nodes_[node], &parameters, context_),
+            "cuGraphExecMemsetNodeSetParams");
+      continue;
+    }
+    const KernelParameters parameters(std::get<Launch>(*batch.nodes[node].operation));
     check(cuGraphExecKernelNodeSetParams(instance_.get(), nodes_[node], &parameters.get()),
           "cuGraphExecKernelNodeSetParams");
   }
@@ -61,8 +84,10 @@ ReusableGraph& GraphPlan::graph_for(const Batch& batch) {
   const bool early = std::all_of(batch.nodes.begin(), batch.nodes.end(), [](const Batch::Node& node) {
     // A kernel that was launched early holds its slots while it waits, which other streams could have used.
     constexpr std::uint64_t most_blocks = 16;
-    const Extent& grid = node.launch->shape.grid;
-    return from_handle<const LoadedKernel>(node.launch->function).launches_early &&
+    const auto* const launch = std::get_if<Launch>(node.operation);
+    if (launch == nullptr || std::getenv("DW_PLAIN")) return false;
+    const Extent& grid = launch->shape.grid;
+    return from_handle<const LoadedKernel>(launch->function).launches_early &&
            std::uint64_t{grid.x} * grid.y * grid.z <= most_blocks;
   });
   std::optional<ReusableGraph>& graph = early ? early_ : plain_;

@@ -35,6 +35,7 @@ class ReusableGraph {
   void launch(CUstream stream, const Batch& batch);
 
  private:
+  CUcontext context_ = nullptr;
   // The original graph stays, because its nodes name those of the instantiated one.
   std::unique_ptr<CUgraph_st, decltype(&cuGraphDestroy)> graph_{nullptr, cuGraphDestroy};
   std::unique_ptr<CUgraphExec_st, decltype(&cuGraphExecDestroy)> instance_{nullptr, cuGraphExecDestroy};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "dagwright/scheduling/cover.hpp"
 #include "dagwright/seams/observer.hpp"
 
 namespace dagwright {
@@ -15,6 +16,7 @@ constexpr std::uint64_t commands_between_marks = 1024;
 }  // namespace
 
 void DriverLane::issue(CommandId command, const Operation& operation) {
+  follow_carrier();
   services_.errors.attempt([&] {
     if (const auto* const launch = std::get_if<Launch>(&operation)) {
       driver().launch(stream_, command, *launch);
@@ -31,6 +33,25 @@ void DriverLane::issue(CommandId command, const Operation& operation) {
 void DriverLane::note_issued(std::uint64_t count) {
   timeline_.set_issued(issued() + count);
   unflushed_ = driver().traits().needs_flush;
+  limit_work_in_flight();
+}
+
+void DriverLane::note_carried(std::uint64_t count, DriverLane& carrier, const std::optional<Fence>& fence) {
+  timeline_.set_issued(issued() + count);
+  carrier_ = fence ? &carrier : nullptr;
+  if (!fence) {
+    note_complete(issued());
+    return news_.completed.push_back({id_, issued()});
+  }
+  // Whoever comes to wait for this lane will flush only this lane.
+  carrier.flush();
+  events_.share(fence->event);
+  timeline_.add({issued(), fence->event});
+  news_.fences.push_back({id_, {issued(), fence->event}});
+  limit_work_in_flight();
+}
+
+void DriverLane::limit_work_in_flight() {
   Platform& platform = services_.world.platform;
   if (!platform.reaches(issued() - std::max(mark_, timeline_.completed()), commands_between_marks, 2)) return;
   const std::uint64_t previous_mark = std::exchange(mark_, issued());
@@ -44,12 +65,33 @@ void DriverLane::note_issued(std::uint64_t count) {
 }
 
 void DriverLane::order_after(DriverLane& producer, std::uint64_t sequence) {
+  follow_carrier();
+  if (&producer == this || producer.carrier_ == this) return;
   const std::optional<Fence> fence = producer.fence_covering(sequence);
   if (!fence) return;
   // The producer must reach the device first: it may share a hardware queue with the consumer.
   producer.flush();
-  services_.errors.attempt([&] { driver().stream_wait(stream_, fence->event); });
+  wait_on_stream(fence->event);
+}
+
+void DriverLane::follow_carrier() {
+  if (std::exchange(carrier_, nullptr) == nullptr) return;
+  if (const std::optional<Fence> fence = timeline_.cover(issued())) wait_on_stream(fence->event);
+}
+
+void DriverLane::wait_on_stream(DriverEvent event) {
+  services_.errors.attempt([&] { driver().stream_wait(stream_, event); });
   unflushed_ = driver().traits().needs_flush;
+}
+
+bool DriverLane::query(std::uint64_t sequence) {
+  if (sequence <= completed()) return true;
+  flush();
+  const Cover cover = Cover::of({id_, sequence}, timeline_, stream_);
+  if (!cover.query(services_)) return false;
+  note_complete(cover.reaches.sequence);
+  news_.completed.push_back(cover.reaches);
+  return true;
 }
 
 std::optional<Fence> DriverLane::fence_covering(std::uint64_t sequence) {

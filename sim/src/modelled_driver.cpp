@@ -22,6 +22,11 @@ DriverTraits traits_of(const CostModel& model, std::uint32_t devices) {
 
 std::uint32_t number_of(Stream stream) { return static_cast<std::uint32_t>(stream); }
 
+Function function_of(const Batch::Node& node) {
+  const auto* const launch = std::get_if<Launch>(node.operation);
+  return launch != nullptr ? launch->function : Function{};
+}
+
 }  // namespace
 
 ModelledDriver::ModelledDriver(Engine& engine, Executor& executor, std::uint32_t devices)
@@ -132,7 +137,7 @@ BatchPlan ModelledDriver::do_instantiate(DeviceId /*device*/, const Batch& batch
   }
   Plan& plan = plans_.emplace_back();
   plan.shape = std::make_shared<const BatchShape>(std::move(shape));
-  for (const Batch::Node& node : batch.nodes) plan.functions.push_back(node.launch->function);
+  for (const Batch::Node& node : batch.nodes) plan.functions.push_back(function_of(node));
   return shown<BatchPlan>(plans_.size() - 1);
 }
 
@@ -140,7 +145,7 @@ void ModelledDriver::do_launch_batch(Stream stream, BatchPlan plan, const Batch&
   Plan& state = plans_[index_of(plan)];
   Nanoseconds cost_ns = model_.batch_launch_ns;
   for (std::size_t node = 0; node < batch.nodes.size(); ++node) {
-    const Function function = batch.nodes[node].launch->function;
+    const Function function = function_of(batch.nodes[node]);
     const bool same = std::exchange(state.functions[node], function) == function;
     cost_ns += same ? model_.batch_rewrite_node_ns : model_.batch_replace_node_ns;
   }
@@ -149,7 +154,11 @@ void ModelledDriver::do_launch_batch(Stream stream, BatchPlan plan, const Batch&
   const std::uint32_t id = number_of(stream);
   std::vector<DeviceOperation> operations;
   operations.reserve(batch.nodes.size());
-  for (const Batch::Node& node : batch.nodes) operations.push_back(prepare(id, node.command, *node.launch));
+  for (const Batch::Node& node : batch.nodes) {
+    const auto* const launch = std::get_if<Launch>(node.operation);
+    operations.push_back(launch != nullptr ? prepare(id, node.command, *launch)
+                                           : DeviceOperation{node.command, *node.operation});
+  }
   if (state.last_launch.stream != id && !streams_.reached(state.last_launch)) {
     streams_.flush(state.last_launch.stream);
     streams_.add_wait(id, state.last_launch);
@@ -165,7 +174,7 @@ void ModelledDriver::do_record(Stream stream, DriverEvent event) {
 
 void ModelledDriver::do_stream_wait(Stream stream, DriverEvent event) {
   enter(DriverCall::stream_wait, model_.stream_wait_ns);
-  const Mark awaited = events_[index_of(event)];
+  const Mark awaited = unless_reached(events_[index_of(event)]);
   engine_.show(awaited.stream);
   engine_.show(awaited.items);
   streams_.add_wait(number_of(stream), awaited);
@@ -206,8 +215,6 @@ void ModelledDriver::do_wait(Stream stream) {
 
 void ModelledDriver::write_state(StateWriter& writer) const {
   writer(streams_, kernels_, allocations_.size(), events_.size(), plans_.size());
-  // A mark that has been reached is like any other such mark.
-  const auto unless_reached = [&](Mark mark) { return streams_.reached(mark) ? Mark{} : mark; };
   for (const Mark event : events_) writer(unless_reached(event));
   for (const Plan& plan : plans_) writer(plan.shape->successors, unless_reached(plan.last_launch));
 }

@@ -71,9 +71,9 @@ void Streams::flush(std::uint32_t stream) {
 void Streams::await(Mark mark) {
   StreamState& state = streams_[mark.stream];
   if (mark.items > state.flushed) flush(mark.stream);
-  engine_.show(mark.stream);
-  engine_.show(mark.items);
   if (!reached(mark)) {
+    engine_.show(mark.stream);
+    engine_.show(mark.items);
     state.waiters.push_back({mark.items, &engine_.current()});
     engine_.park();
   } else if (mark.items == state.retired && mark.items != 0) {

@@ -14,9 +14,11 @@ TEST(Policies, ExtendFilesBesideThemAndPresets) {
   folder.write("base.yaml", "format: 1\nextends: direct\nlanes: 2\nhost_threads: 3");
   const Policy policy =
       load_policy(folder.write("mine.yaml", "extends: base.yaml\nlanes: 4"), {{"placement", "round-robin"}});
-  EXPECT_EQ(policy.options,
-            (OptionValues{
-                {"batching", "off"}, {"host_threads", "3"}, {"kernel_cache", "bundled"}, {"lanes", "4"}, {"placement", "round-robin"}}));
+  EXPECT_EQ(policy.options, (OptionValues{{"batching", "off"},
+                                          {"host_threads", "3"},
+                                          {"kernel_cache", "bundled"},
+                                          {"lanes", "4"},
+                                          {"placement", "round-robin"}}));
 }
 
 TEST(Policies, ThatAreWrongNameThePlaceAndTheCause) {

@@ -151,7 +151,7 @@ TEST(ModelledDriver, BlocksAPageableCopyAndAFreeBehindEarlierWork) {
 TEST(ModelledDriver, RunsTheBranchesOfABatchTogether) {
   EXPECT_NEAR(time_of({},
                       [](BareProgram& program) {
-                        const Launch launch = program.kernel(ms);
+                        const Operation launch = program.kernel(ms);
                         const std::vector<Batch::Node> nodes(4, {CommandId::none, &launch});
                         const std::vector<Batch::Edge> edges{{0, 1}, {0, 2}, {1, 3}, {2, 3}};
                         const Stream stream = program.stream();

@@ -23,10 +23,15 @@ studies::CompareRequest request_of(const CompareArguments& arguments, const Comm
   for (const std::string& axis : arguments.axes) {
     const auto [key, values] = split_setting(axis, "--vary takes KEY=A,B,...");
     request.axes.push_back({key, split_lists("--vary " + key, {values})});
+    if (key == "policy" && common.policy != CommonArguments().policy)
+      throw InputError("--vary policy replaces --policy; add " + common.policy + " to its values instead");
     if ((key == "model" || key.starts_with("model.")) && !is_simulated(arguments.device))
       throw InputError("--vary " + key + " changes only the simulator, so it makes no difference on " +
                        arguments.device);
   }
+  if (!request.settings.machine.model_costs.empty() && !is_simulated(arguments.device))
+    throw InputError("--set model.COST changes only the simulator, so it makes no difference on " +
+                     arguments.device);
   return request;
 }
 
@@ -94,7 +99,7 @@ ExitCode compare_command(const CompareArguments& arguments, const CommonArgument
   }
   std::fflush(stdout);
   if (arguments.csv) formats::write_file(*arguments.csv, rankings_csv(rankings));
-  if (baseline && !rankings.empty() && !any_is_known)
+  if (baseline && request.shard.count == 1 && !any_is_known)
     throw InputError(*arguments.baseline + " has none of these files and variants, so it gates nothing");
   return report_faults(rankings);
 }

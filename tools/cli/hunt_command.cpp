@@ -74,7 +74,7 @@ void print_summary(const HuntRequest& request, const HuntResult& result, double 
   std::vector<std::vector<std::string>> rows{
       {"  checked", fmt::format("{} and {} in {}", counted(result.programs, "program", "programs"),
                                 counted(result.states, "state", "states"), readable_time(elapsed_ns))},
-      {"  proved", readable_count(result.proved)},
+      {"  proved", readable_count(result.proved) + " free of what is sought"},
       {"  skipped", readable_count(result.at_fault) + " that hang by themselves"}};
   if (result.undecided != 0)
     rows.push_back({"  undecided", readable_count(result.undecided) +
@@ -103,9 +103,10 @@ ExitCode hunt_command(const HuntArguments& arguments, const CommonArguments& com
   }();
   const std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - began;
   common.json ? print_as_json(request, result) : print_summary(request, result, elapsed.count());
-  if (const HuntResult::Find* const first = result.first_of(request.sought);
-      first != nullptr && arguments.output)
-    formats::write_file(*arguments.output, first->scenario);
+  const HuntResult::Find* const first = result.first_of(request.sought);
+  if (first != nullptr && arguments.output) formats::write_file(*arguments.output, first->scenario);
+  if (first != nullptr && !arguments.output && !common.json)
+    fmt::print("No file was written; add -o found.yaml for that.\n");
   return exit_code_of(result.verdict);
 }
 

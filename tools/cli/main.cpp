@@ -103,6 +103,7 @@ void add_compare(CLI::App& app, CompareArguments& compare, CommonArguments& comm
   command.add_option("--csv", compare.csv, "Write every figure to this file")->type_name("FILE");
   add_shard(command, compare.shard);
   add_world(command, common);
+  command.get_option("--budget")->description("Give up a run after this much real time; 60s by default");
   command.footer("Example: dagwright compare chain md-step --vary 'policy=default,acpp-*'");
 }
 

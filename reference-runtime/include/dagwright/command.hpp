@@ -21,6 +21,7 @@ struct ByteRange {
   std::size_t end = 0;
 
   std::size_t size() const { return end - begin; }
+  bool overlaps(ByteRange other) const { return begin < other.end && other.begin < end; }
   auto fields() const { return std::tie(begin, end); }
 };
 

@@ -68,9 +68,8 @@ AcppScheduler::~AcppScheduler() {
 QueueId AcppScheduler::add_queue(const QueueOptions& options) {
   const auto manager = manager_.lock();
   QueueState queue{options.in_order, options.device, location_of(services_.world, options.device)};
-  if (options.in_order) {
-    queue.own_lane = backend_.add_lanes(options.device, options.priority, 1);
-  } else if (!manager->executor.has_device(options.device)) {
+  if (options.in_order) queue.own_lane = backend_.add_lanes(options.device, options.priority, 1);
+  if (!manager->executor.has_device(options.device)) {
     const LaneRange copy_lanes = backend_.add_lanes(options.device, Priority::normal, options_.lanes);
     manager->executor.add_device(options.device, copy_lanes,
                                  backend_.add_lanes(options.device, Priority::normal, options_.lanes));
@@ -205,6 +204,8 @@ void AcppScheduler::await(std::vector<NodeId> nodes) {
       const Node* const node = now.dag.nodes.find(nodes.back());
       return node == nullptr || node->position || !(node->scheduled || node->instant);
     });
+    if (reached.sequence != 0 && options_.event_queries == EventQueries::waiter)
+      manager->executor.complete_with_ancestors(nodes.back());
     manager->dag.nodes.complete(reached);
     while (!nodes.empty() && manager->dag.nodes.find(nodes.back()) == nullptr) nodes.pop_back();
     if (nodes.empty()) break;

@@ -26,6 +26,7 @@ struct Node {
   Operation operation;
   bool is_users = false;  ///< The queue was given it, which it was not a move.
   bool instant = false;
+  bool takes_shared_lane = false;  ///< A move that is for none of its queue's commands.
 
   BufferId buffer{};  ///< Of a requirement, like the next two.
   AccessMode mode{};
@@ -41,8 +42,8 @@ struct Node {
   std::optional<Position> position;
 
   auto fields() const {
-    return std::tie(kind, command, queue, location, operation, is_users, instant, buffer, mode, range, edges,
-                    previous, scheduled, blockers, dependants, position);
+    return std::tie(kind, command, queue, location, operation, is_users, instant, takes_shared_lane, buffer,
+                    mode, range, edges, previous, scheduled, blockers, dependants, position);
   }
 };
 
@@ -55,10 +56,19 @@ struct BufferState {
     auto fields() const { return std::tie(node, mode, range); }
   };
 
+  /// A move that may be under way.
+  struct Arrival {
+    NodeId node;
+    Location location;
+    ByteRange range;
+
+    auto fields() const { return std::tie(node, location, range); }
+  };
+
   const BufferStorage* storage;
   Residency residency;
   std::vector<User> users;
-  std::vector<std::pair<Location, NodeId>> arrivals;  ///< Moves that may be under way, by their destination.
+  std::vector<Arrival> arrivals;
   bool closed = false;
 
   auto fields() const { return std::tie(residency, users, arrivals, closed); }
@@ -71,7 +81,9 @@ struct QueueState {
   LaneRange own_lane;          ///< If in order.
   NodeId gate = NodeId::none;  ///< The last command if in order, else the last barrier.
 
-  auto fields() const { return std::tie(in_order, device, location, own_lane, gate); }
+  NodeId last_full_barrier = NodeId::none;
+
+  auto fields() const { return std::tie(in_order, device, location, own_lane, gate, last_full_barrier); }
 };
 
 /// What the builder, the manager and the executor work on.

@@ -10,8 +10,7 @@ constexpr int depth_of_edge_reduction = 10;
 constexpr int depth_of_reader_replacement = 2;
 
 bool conflict(const BufferState::User& user, const Access& access) {
-  return (writes(user.mode) || writes(access.mode)) && user.range.begin < access.range.end &&
-         access.range.begin < user.range.end;
+  return (writes(user.mode) || writes(access.mode)) && user.range.overlaps(access.range);
 }
 
 }  // namespace
@@ -70,6 +69,7 @@ NodeId DagBuilder::add(Command& command, bool instant) {
   node.operation = std::move(command.operation);
   const NodeId id = dag_.nodes.add(std::move(node)).first;
   for (const Access& access : command.accesses) add_user(id, access);
+  if (is_barrier && command.after.empty()) queue->last_full_barrier = id;
   if (queue != nullptr && (queue->in_order || is_barrier)) queue->gate = id;
   return id;
 }
@@ -77,10 +77,11 @@ NodeId DagBuilder::add(Command& command, bool instant) {
 std::vector<NodeId> DagBuilder::outstanding(QueueId queue) const {
   const QueueState& state = dag_.queues[index_of(queue)];
   if (state.in_order) return {state.gate};
-  dag_.meter.charge(Work::list_scan, dag_.nodes.all().size());
   std::vector<NodeId> given;
-  for (const auto& [id, node] : dag_.nodes.all()) {
-    if (node.is_users && node.queue == queue) given.push_back(id);
+  for (auto live = dag_.nodes.all().lower_bound(state.last_full_barrier); live != dag_.nodes.all().end();
+       ++live) {
+    dag_.meter.charge(Work::list_scan);
+    if (live->second.is_users && live->second.queue == queue) given.push_back(live->first);
   }
   return given;
 }

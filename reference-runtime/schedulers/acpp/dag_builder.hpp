@@ -22,7 +22,7 @@ class DagBuilder {
 
   NodeId add(Command& command, bool instant);
 
-  /// The queue's commands that are not known to be complete, oldest first.
+  /// What a wait for the queue, or a barrier, has to cover, oldest first.
   std::vector<NodeId> outstanding(QueueId queue) const;
 
  private:

@@ -1,6 +1,7 @@
 #include "executor.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace dagwright::acpp {
@@ -53,10 +54,10 @@ void Executor::satisfy(Node& requirement) {
   if (!reads(requirement.mode)) return;
   BufferState& buffer = dag_.buffers.at(requirement.buffer);
   std::erase_if(buffer.arrivals,
-                [&](const auto& arrival) { return dag_.nodes.find(arrival.second) == nullptr; });
-  const auto follow_arrivals = [&](std::vector<NodeId>& edges, Location location) {
-    for (const auto& [destination, mover] : buffer.arrivals) {
-      if (destination == location) edges.push_back(mover);
+                [&](const auto& arrival) { return dag_.nodes.find(arrival.node) == nullptr; });
+  const auto follow_arrivals = [&](std::vector<NodeId>& edges, Location location, ByteRange range) {
+    for (const BufferState::Arrival& arrival : buffer.arrivals) {
+      if (arrival.location == location && arrival.range.overlaps(range)) edges.push_back(arrival.node);
     }
   };
   for (const Move& move : buffer.residency.bring(requirement.range, requirement.location)) {
@@ -65,11 +66,12 @@ void Executor::satisfy(Node& requirement) {
         dag_.nodes.add({Node::Kind::device, CommandId::none, transfer_queues_.at(context), context,
                         copy_for(*buffer.storage, move)});
     mover.edges = requirement.edges;
-    follow_arrivals(mover.edges, move.from);
-    buffer.arrivals.emplace_back(move.to, id);
+    mover.takes_shared_lane = context != requirement.location;
+    follow_arrivals(mover.edges, move.from, move.range);
+    buffer.arrivals.push_back({id, move.to, move.range});
     hold_or_release(id, mover);
   }
-  follow_arrivals(requirement.edges, requirement.location);
+  follow_arrivals(requirement.edges, requirement.location, requirement.range);
 }
 
 std::vector<NodeId> Executor::real_dependencies(const Node& node) const {
@@ -96,6 +98,22 @@ std::vector<Position> Executor::positions_before(const Node& node) const {
     if (const Node* const dependency = dag_.nodes.find(id)) positions.push_back(dependency->position.value());
   }
   return positions;
+}
+
+void Executor::complete_with_ancestors(NodeId id) {
+  Positions reached;
+  std::set<NodeId> seen{id};
+  for (std::vector<NodeId> left{id}; !left.empty();) {
+    const Node* const node = dag_.nodes.find(left.back());
+    left.pop_back();
+    if (node == nullptr) continue;
+    if (node->position) reached.add(*node->position);
+    std::copy_if(node->edges.begin(), node->edges.end(), std::back_inserter(left),
+                 [&](NodeId edge) { return seen.insert(edge).second; });
+    if (seen.insert(node->previous).second) left.push_back(node->previous);
+  }
+  dag_.meter.charge(Work::walk_visit, seen.size());
+  for (const Position position : reached) dag_.nodes.complete(position);
 }
 
 void Executor::hold_or_release(NodeId id, Node& node) {
@@ -139,7 +157,7 @@ Handover Executor::hand_over(NodeId id) {
 
 LaneId Executor::choose_lane(const Node& node, const std::vector<Position>& dependencies) {
   const QueueState& queue = dag_.queues[index_of(node.queue)];
-  if (queue.in_order) return queue.own_lane[0];
+  if (queue.in_order && !node.takes_shared_lane) return queue.own_lane[0];
   Device& device = devices_.at(queue.device);
   const LaneRange lanes =
       std::holds_alternative<Copy>(node.operation) ? device.copy_lanes : device.kernel_lanes;

@@ -54,6 +54,8 @@ class Executor {
   /// A job has ended, or an accessor has been released.
   void finish(NodeId id);
 
+  void complete_with_ancestors(NodeId id);
+
   /// Of the node's dependencies that the driver has.
   std::vector<Position> positions_before(const Node& node) const;
 

@@ -1,5 +1,6 @@
 #include "graph.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace dagwright::dpcpp {
@@ -27,10 +28,10 @@ bool Graph::has_native_event_or_is_complete(NodeId id) const {
   return node == nullptr || node->position;
 }
 
-std::vector<NodeId> Graph::outstanding(QueueId queue) const {
+std::vector<NodeId> Graph::outstanding(QueueId queue, NodeId since) const {
   const QueueState& state = queues[index_of(queue)];
   std::vector<NodeId> all = nodes.tails(state.lanes);
-  all.insert(all.end(), state.without_native_event.begin(), state.without_native_event.end());
+  all.insert(all.end(), state.without_native_event.lower_bound(since), state.without_native_event.end());
   return all;
 }
 
@@ -38,19 +39,32 @@ Dispatch Graph::dispatch(NodeId id) {
   Node& node = nodes.at(id);
   std::vector<Position> dependencies;
   Dispatch dispatch{node.command, {}, std::move(node.operation), {}};
+  QueueState& queue = queues[index_of(node.queue)];
+  const NodeId barrier{queue.in_order ? 0 : queue.last.sequence};
+  std::optional<Position> behind_barrier;
   for (const NodeId event : node.backend_events) {
     const Node* const dependency = nodes.find(event);
-    if (dependency != nullptr && dependency->position)
+    if (dependency == nullptr || !dependency->position) continue;
+    if (event == barrier) {
+      behind_barrier = dependency->position;
+    } else {
       dispatch.waits.add(dependencies.emplace_back(*dependency->position));
+    }
   }
-  const LaneRange lanes = queues[index_of(node.queue)].lanes;
-  dispatch.lane = lanes[lanes.count == 1 ? 0 : place_by_affinity(nodes.views(lanes, dependencies))];
+  dispatch.lane =
+      queue.lanes[queue.lanes.count == 1 ? 0 : place_by_affinity(nodes.views(queue.lanes, dependencies))];
+  if (behind_barrier && queue.barrier_followed[dispatch.lane] != barrier) dispatch.waits.add(*behind_barrier);
   return dispatch;
 }
 
 void Graph::note_issued(NodeId id, const Issued& issued) {
   Node& node = nodes.at(id);
-  queues[index_of(node.queue)].without_native_event.erase(id);
+  QueueState& queue = queues[index_of(node.queue)];
+  queue.without_native_event.erase(id);
+  const NodeId barrier{queue.last.sequence};
+  if (!queue.in_order && std::count(node.backend_events.begin(), node.backend_events.end(), barrier) != 0 &&
+      has_native_event_or_is_complete(barrier))
+    queue.barrier_followed[issued.position.lane] = barrier;
   node = {
       .kind = node.kind, .command = node.command, .location = node.location, .state = Node::State::enqueued};
   nodes.note_issued(id, issued);

@@ -76,9 +76,14 @@ struct QueueState {
   LaneRange lanes;
   bool locked = false;  ///< An in-order queue's mutex, held for the whole of a submission.
   Completion last;      ///< The last command if in order, else the last barrier.
+  NodeId last_full_barrier = NodeId::none;
   std::set<NodeId> without_native_event;
+  std::map<LaneId, NodeId> barrier_followed;  ///< The backend makes each stream wait for a barrier once.
 
-  auto fields() const { return std::tie(in_order, location, lanes, locked, last, without_native_event); }
+  auto fields() const {
+    return std::tie(in_order, location, lanes, locked, last, last_full_barrier, without_native_event,
+                    barrier_followed);
+  }
 };
 
 /// A completion keeps its command's location, since the node goes once it is complete.
@@ -99,7 +104,7 @@ struct Graph {
   bool has_native_event_or_is_complete(NodeId id) const;
 
   /// What a wait for the queue, or a barrier, has to cover, oldest first.
-  std::vector<NodeId> outstanding(QueueId queue) const;
+  std::vector<NodeId> outstanding(QueueId queue, NodeId since = NodeId::none) const;
 
   /// Picks the lane, and takes the operation. A dependency with no native event is lost.
   Dispatch dispatch(NodeId id);

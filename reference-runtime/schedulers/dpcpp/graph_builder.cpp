@@ -26,7 +26,7 @@ std::vector<Completion> GraphBuilder::events() const {
                              location_ != Location::host && location_of(queue_->last) != Location::host;
   if (!trusts_stream) all.push_back(queue_->last);
   if (is_barrier_ && command_.after.empty()) {
-    for (const NodeId earlier : graph_.outstanding(command_.queue))
+    for (const NodeId earlier : graph_.outstanding(command_.queue, queue_->last_full_barrier))
       all.push_back(completion_of(earlier, graph_.nodes.at(earlier).location));
   }
   std::erase_if(all, [](Completion event) { return event.sequence == 0; });
@@ -46,6 +46,8 @@ std::optional<Added> GraphBuilder::try_bypass() {
     return std::nullopt;
   const std::vector<Completion> all = events();
   const bool is_kernel = std::holds_alternative<Launch>(command_.operation);
+  if (is_kernel && shortcuts == Shortcuts::waiting && !graph_.options.has_blocked_users())
+    return std::nullopt;
   if (is_kernel && !command_.after.empty() && !(queue_->in_order && shortcuts == Shortcuts::when_safe))
     return std::nullopt;
   if ((is_kernel || shortcuts == Shortcuts::when_safe) &&
@@ -73,6 +75,7 @@ NodeId GraphBuilder::add_command_node() {
           .first;
   if (queue_ == nullptr) return id;
   queue_->without_native_event.insert(id);
+  if (is_barrier_ && command_.after.empty()) queue_->last_full_barrier = id;
   if (queue_->in_order || is_barrier_) queue_->last = completion_of(id, location_);
   return id;
 }

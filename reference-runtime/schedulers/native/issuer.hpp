@@ -1,56 +1,73 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <map>
-#include <optional>
 #include <span>
 #include <tuple>
 #include <vector>
 
-#include "batcher.hpp"
-#include "dagwright/scheduling/event_pool.hpp"
-#include "dagwright/scheduling/scheduler.hpp"
+#include "dagwright/scheduling/driver_lane.hpp"
+#include "plan_cache.hpp"
 #include "ticket.hpp"
+#include "wide_gate.hpp"
 
 namespace dagwright::native {
 
 /// Turns a pile of tickets into driver calls. It has one user at a time, who holds no graph lock.
 ///
-/// Kernels that follow one another on a lane, with nothing between them, gather in that lane's run until the
-/// pile ends or something must come after them. A run may go out as batches, which changes no order.
+/// Consecutive kernels and fills of one device may go out as a batch, whose edges are the order of their
+/// lanes and their waits. The stream of one of its lanes carries it, and the others follow that stream
+/// afterwards.
 class Issuer {
  public:
-  Issuer(const Services& services, bool batching) : services_(services), batching_(batching) {}
+  Issuer(const Services& services, bool batching);
 
   /// Issues and flushes the whole pile, and fills in `report`, which must be empty.
   void issue(std::span<const Ticket> pile, IssueReport& report);
 
-  auto fields() const { return std::tie(lanes_, event_pools_); }
+  auto fields() const { return std::tie(lanes_, devices_, plans_); }
 
  private:
   struct Lane : DriverLane {
-    Lane(const Services& services, const Ticket& first, EventPool& events, LaneNews& news)
-        : DriverLane(services, first.position.lane, first.stream, events, news),
-          batcher(services.world.platform, services.world.driver) {}
+    using DriverLane::DriverLane;
 
-    Batcher batcher;
     // These two are clear between turns.
-    std::vector<const Ticket*> run;
+    std::vector<std::uint32_t> nodes;  ///< Its commands in the batch that is being put together.
     bool touched = false;
+  };
 
-    auto fields() const { return std::tuple_cat(DriverLane::fields(), std::tie(batcher)); }
+  struct Device {
+    Device(Driver& driver, DeviceId id) : events(driver, id) {}
+
+    EventPool events;
+    WideGate gate;
+
+    auto fields() const { return std::tie(events, gate); }
   };
 
   Lane& lane_of(const Ticket& ticket);
-  void launch_run(Lane& lane, std::uint64_t through = UINT64_MAX);
+  void issue_single(const Ticket& ticket);
+
+  /// Returns how many of the run's first commands it launched, which may be none.
+  std::size_t issue_batch(std::span<const Ticket> run);
+  Batch draw_batch(std::span<const Ticket> tickets);
+  bool gate_admits(WideGate& gate);
+  Lane& choose_carrier();
+  void order_before(Lane& carrier, std::span<const Ticket> tickets);
+  void note_launched(Lane& carrier, std::span<const Ticket> tickets);
 
   Services services_;
   bool batching_;
-  std::map<DeviceId, EventPool> event_pools_;
+  std::map<DeviceId, Device> devices_;
   std::map<LaneId, Lane> lanes_;
+  PlanCache plans_;
+  // The rest is scratch.
+  std::vector<Lane*> lanes_by_id_;
   std::vector<Lane*> touched_;
-  IssueReport report_;  ///< Empty between turns.
+  std::vector<Lane*> batched_lanes_;
+  std::vector<Batch::Node> nodes_;
+  std::vector<Batch::Edge> edges_;
+  IssueReport report_;
 };
 
 }  // namespace dagwright::native

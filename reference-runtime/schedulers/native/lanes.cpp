@@ -34,11 +34,28 @@ Position Lanes::place(const Task& task, Operation&& operation, const Positions& 
     }
   }
 
+  ticket.shape = shape_of(ticket, lane);
   ticket.position = {id, ++lane.placed};
   lane.last_used = ++placements_;
   lane.tail_needs = task.event_wanted ? FenceBefore::if_single : FenceBefore::no;
   lane.tail_footprint = task.footprint;
   return ticket.position;
+}
+
+std::uint64_t Lanes::shape_of(const Ticket& ticket, const Lane& own) const {
+  // No batch reaches so far back.
+  constexpr std::uint64_t far = 128;
+  const auto distance = [&](const Lane& to) {
+    return to.placed == 0 ? far : std::min(placements_ - to.last_used, far);
+  };
+  std::uint64_t shape = fold(0, distance(own));
+  if (const auto* const fill = std::get_if<Fill>(&ticket.operation))
+    shape = fold(fold(shape, fill->bytes), fill->pattern_bytes);
+  for (const Position wait : ticket.waits) {
+    const std::uint64_t behind_tail = lane(wait).placed - wait.sequence;
+    if (distance(lane(wait)) + behind_tail < far) shape += fold(fold(1, distance(lane(wait))), behind_tail);
+  }
+  return shape;
 }
 
 LaneId Lanes::choose(Group group, const Positions& dependencies) {

@@ -73,6 +73,7 @@ class Lanes {
   };
 
   const Lane& lane(Position position) const { return lanes_[index_of(position.lane)]; }
+  std::uint64_t shape_of(const Ticket& ticket, const Lane& own) const;
   LaneId choose(Group group, const Positions& dependencies);
   static FenceBefore fence_before(const Lane& lane, const Task& next);
 

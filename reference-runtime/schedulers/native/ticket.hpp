@@ -17,6 +17,11 @@ enum class FenceBefore : std::uint8_t {
   always,     ///< Someone does.
 };
 
+constexpr std::uint64_t fold(std::uint64_t hash, std::uint64_t value) {
+  hash = (hash + value + 1) * 0x9e3779b97f4a7c15;
+  return hash ^ hash >> 32;
+}
+
 /// A command that has its place on a lane and is yet to be handed to the driver.
 struct Ticket {
   CommandId command{};
@@ -25,11 +30,13 @@ struct Ticket {
   DeviceId device{};
   FenceBefore fence_before = FenceBefore::no;
   std::uint64_t lane_completed = 0;  ///< What was known of the lane when the command was placed.
-  Positions waits;                   ///< On other lanes of the context, all earlier in the pile.
+  /// A hash of its kind, and of how far back its predecessors were placed. Equal shapes give equal batches.
+  std::uint64_t shape = 0;
+  Positions waits;  ///< On other lanes of the context, all earlier in the pile.
   Operation operation;
 
   auto fields() const {
-    return std::tie(command, position, stream, device, fence_before, lane_completed, waits, operation);
+    return std::tie(command, position, stream, device, fence_before, lane_completed, shape, waits, operation);
   }
 };
 

@@ -29,13 +29,16 @@ Baseline::Baseline(const std::string& path) : path_(path) {
     if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
     try {
       const nlohmann::json saved = nlohmann::json::parse(line, limit_nesting);
-      Line entry{saved.at("device")};
+      Line entry{saved.at("file"), saved.at("device"), saved.at("outcome")};
       if (saved.at("outcome") == "completed") {
         entry.elapsed_ns = saved.at("elapsed_ns").get<double>();
         entry.high_ns = saved.at("elapsed_interval_ns").at(1);
       }
-      if (!lines_.emplace(Key(name_of_file(saved.at("file")), saved.at("variant")), entry).second)
-        fail(place, "an earlier line has the same variant of a file of this name");
+      const Key key(name_of_file(entry.file), saved.at("variant"));
+      const auto [first, last] = lines_.equal_range(key);
+      if (std::any_of(first, last, [&](const auto& earlier) { return earlier.second.file == entry.file; }))
+        fail(place, "an earlier line has the same file and variant");
+      lines_.emplace(key, entry);
     } catch (const nlohmann::json::exception& error) {
       fail(place, fmt::format("this is not a line that compare --json prints ({})", error.what()));
     }
@@ -44,17 +47,22 @@ Baseline::Baseline(const std::string& path) : path_(path) {
 }
 
 Baseline::Standing Baseline::judge(const Trial& trial, double tolerance) const {
+  const auto [first, last] =
+      lines_.equal_range({name_of_file(trial.scenario->file), {trial.variant.begin(), trial.variant.end()}});
   const auto found =
-      lines_.find({name_of_file(trial.scenario->file), {trial.variant.begin(), trial.variant.end()}});
-  if (found == lines_.end()) return {.is_new = true};
+      std::distance(first, last) == 1 ? first : std::find_if(first, last, [&](const auto& line) {
+        return line.second.file == trial.scenario->file;
+      });
+  if (found == last) return {.is_new = true};
   const Line& saved = found->second;
   if (saved.device != trial.machine.device) {
     throw InputError(fmt::format("{} was saved on {}, not on {}", path_, formats::quoted(saved.device),
                                  trial.machine.device));
   }
-  if (!saved.elapsed_ns) return {};
-  if (!trial.completed())
-    return {.regression = fmt::format("it completed, and is now {}", name_of(trial.result.outcome))};
+  if (!trial.completed() && name_of(trial.result.outcome) != saved.outcome)
+    return {.regression = fmt::format("its outcome was {}, and is now {}", saved.outcome,
+                                      name_of(trial.result.outcome))};
+  if (!trial.completed() || !saved.elapsed_ns) return {};
   const Estimate now = estimate(trial.rounds_ns);
   Standing standing{.change = std::max(now.median, 1.0) / std::max(*saved.elapsed_ns, 1.0) - 1};
   if (now.low > saved.high_ns && *standing.change > tolerance)

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "all_cores.hpp"
 #include "dagwright/catalog.hpp"
@@ -20,7 +21,9 @@ std::vector<Trial> trials_of(const CompareRequest& request) {
   std::vector<Trial> trials;
   std::uint64_t number = 0;
   const std::vector<Variant> variants = variants_of(request.axes, request.settings);
+  std::set<std::string> files;
   for (const std::string& file : request.files) {
+    if (!files.insert(file).second) continue;
     std::map<formats::Overrides, std::shared_ptr<const scenarios::Scenario>> loaded;
     for (const Variant& variant : variants) {
       auto [machine, params] = varied(request.settings, variant);

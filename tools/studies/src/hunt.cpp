@@ -16,7 +16,7 @@ using Clock = std::chrono::steady_clock;
 using namespace std::chrono_literals;
 
 /// Longer programs are too many to count before the start.
-constexpr std::uint32_t most_steps_counted = 4;
+constexpr std::uint32_t most_steps_counted = 3;
 
 class Hunt {
  public:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <tuple>
 #include <vector>
 
@@ -24,16 +25,24 @@ class EventPool {
     return event;
   }
 
-  /// The event must be complete.
-  void give_back(DriverEvent event) { spare_.push_back(event); }
+  /// It is then reused only after one more `give_back`.
+  void share(DriverEvent event) { ++shares_[event]; }
 
-  auto fields() const { return std::tie(spare_); }
+  /// The event must be complete.
+  void give_back(DriverEvent event) {
+    const auto shared = shares_.find(event);
+    if (shared == shares_.end()) return spare_.push_back(event);
+    if (--shared->second == 0) shares_.erase(shared);
+  }
+
+  auto fields() const { return std::tie(spare_, shares_); }
 
  private:
   Driver& driver_;
   DeviceId device_;
   std::vector<DriverEvent> all_;
   std::vector<DriverEvent> spare_;
+  std::map<DriverEvent, std::uint32_t> shares_;
 };
 
 }  // namespace dagwright

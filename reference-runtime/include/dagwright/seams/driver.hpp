@@ -31,15 +31,18 @@ struct DriverTraits {
   bool executes = true;               ///< Operations have their effect on memory.
 };
 
-/// A small DAG of kernels. Nodes are in a topological order.
+/// A small DAG of kernels and fills. Nodes are in a topological order.
 struct Batch {
   struct Node {
     CommandId command;
-    const Launch* launch;
+    const Operation* operation;
   };
   struct Edge {
     std::uint32_t from;
     std::uint32_t to;
+
+    bool operator==(const Edge&) const = default;
+    auto fields() const { return std::tie(from, to); }
   };
 
   std::span<const Node> nodes;
@@ -91,7 +94,8 @@ class Driver {
     counted(DriverCall::fill).do_fill(stream, command, fill);
   }
 
-  /// Prepares for batches with these edges and this many nodes. Needs the trait `batches`.
+  /// Prepares for batches with these edges, and with kernels and fills of these sizes in these places.
+  /// Needs the trait `batches`.
   BatchPlan instantiate(DeviceId device, const Batch& batch) {
     return counted(DriverCall::batch_instantiate).do_instantiate(device, batch);
   }

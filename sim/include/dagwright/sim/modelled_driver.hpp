@@ -70,6 +70,8 @@ class ModelledDriver final : public Driver {
   template <class Handle>
   Handle shown(std::size_t index);
   bool answer(Mark mark);
+  /// A mark that has been reached is like any other such mark.
+  Mark unless_reached(Mark mark) const { return streams_.reached(mark) ? Mark{} : mark; }
   DeviceOperation prepare(std::uint32_t stream, CommandId command, const Launch& launch);
   /// Pageable if it is none of ours.
   Allocation allocation_at(const void* address) const;

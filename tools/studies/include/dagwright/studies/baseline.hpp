@@ -21,22 +21,24 @@ class Baseline {
   /// Throws `InputError`.
   explicit Baseline(const std::string& path);
 
-  /// A trial regresses if it no longer completes or if, beyond its noise and the baseline's, it is slower by
+  /// A trial regresses if it fails in a new way or if, beyond its noise and the baseline's, it is slower by
   /// more than `tolerance`. Throws `InputError` if the line is of another device.
   Standing judge(const Trial& trial, double tolerance) const;
 
  private:
   struct Line {
+    std::string file;
     std::string device;
+    std::string outcome;
     std::optional<double> elapsed_ns;
     double high_ns = 0;
   };
 
-  /// A file goes by its name without folder, so that a baseline can move with its checkout.
+  /// A file's folder counts only where two have one name, so that a baseline can move with its checkout.
   using Key = std::pair<std::string, std::map<std::string, std::string>>;
 
   std::string path_;
-  std::map<Key, Line> lines_;
+  std::multimap<Key, Line> lines_;
 };
 
 }  // namespace dagwright::studies

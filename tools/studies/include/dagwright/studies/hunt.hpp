@@ -47,7 +47,7 @@ struct HuntResult {
 
   check::Verdict verdict = check::Verdict::inconclusive;
   std::uint64_t programs = 0;
-  std::uint64_t proved = 0;
+  std::uint64_t proved = 0;    ///< To have none of the kinds sought.
   std::uint64_t at_fault = 0;  ///< Programs that hang by themselves, and so were skipped.
   std::uint64_t undecided = 0;
   std::uint64_t states = 0;

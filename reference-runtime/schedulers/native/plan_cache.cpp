@@ -1,0 +1,110 @@
+#include "plan_cache.hpp"
+
+#include <algorithm>
+
+namespace dagwright::native {
+namespace {
+
+/// Below this a batch costs about what its commands would singly.
+constexpr std::size_t smallest_useful_batch = 4;
+/// Instantiating a node costs two or three launches, and batching it saves two thirds of one.
+constexpr std::size_t uses_that_repay_a_plan = 3;
+constexpr std::size_t most_patterns = 32;
+
+}  // namespace
+
+PlanCache::~PlanCache() {
+  for (const Pattern& pattern : patterns_) destroy_plans(pattern);
+}
+
+void PlanCache::destroy_plans(const Pattern& pattern) {
+  for (const Plan& plan : pattern.plans) {
+    if (plan.instance) driver_.destroy_plan(*plan.instance);
+  }
+}
+
+std::size_t PlanCache::Pattern::commands_matched(std::span<const Ticket> run) const {
+  const std::size_t most = std::min(run.size(), uses_that_repay_a_plan * plans.back().length);
+  std::size_t matched = 0;
+  for (std::size_t phase = 0; matched < most && recurrence.signature(run[matched]) == signatures[phase];
+       ++matched)
+    phase = phase + 1 == signatures.size() ? 0 : phase + 1;
+  return matched;
+}
+
+PlanCache::Plan* PlanCache::choose(std::span<const Ticket> run, Owner owner) {
+  Pattern* const pattern =
+      platform_.reaches(run.size(), smallest_useful_batch, 2) ? pattern_at(run, owner) : nullptr;
+  if (pattern == nullptr) return nullptr;
+  const std::size_t matched = pattern->commands_matched(run);
+  Plan* wanted = nullptr;
+  for (auto plan = pattern->plans.rbegin(); plan != pattern->plans.rend(); ++plan) {
+    if (plan->length > matched || plan->refused || !platform_.reaches(plan->length, smallest_useful_batch, 2))
+      continue;
+    if (wanted == nullptr) wanted = &*plan;
+    const bool repays =
+        wanted == &*plan &&
+        platform_.reaches(plan->demand + matched, uses_that_repay_a_plan * plan->length, plan->length);
+    if (!plan->instance && !repays) continue;
+    if (wanted != &*plan) wanted->demand += plan->length;
+    return &*plan;
+  }
+  if (wanted != nullptr) ++wanted->demand;
+  return nullptr;
+}
+
+PlanCache::Pattern* PlanCache::pattern_at(std::span<const Ticket> run, Owner owner) {
+  const std::optional<Recurrence> recurrence = find_recurrence(run, largest_batch);
+  // The last period of a run has nothing to be compared with.
+  if (!recurrence)
+    return !patterns_.empty() && patterns_.front().owner == owner ? &patterns_.front() : nullptr;
+
+  std::uint64_t sum = 0;
+  for (const Ticket& ticket : run.first(recurrence->period)) sum += recurrence->signature(ticket);
+  const auto known = std::find_if(patterns_.begin(), patterns_.end(), [&](const Pattern& pattern) {
+    return pattern.sum == sum && pattern.owner == owner;
+  });
+  if (known != patterns_.end()) {
+    patterns_.splice(patterns_.begin(), patterns_, known);
+    return &*known;
+  }
+  if (!make_room()) return nullptr;
+  Pattern& pattern = patterns_.emplace_front(Pattern{owner, *recurrence, {}, sum, {}});
+  for (const Ticket& ticket : run.first(recurrence->period))
+    pattern.signatures.push_back(recurrence->signature(ticket));
+  for (std::size_t length = recurrence->period; length <= largest_batch; length *= 2)
+    pattern.plans.push_back({length});
+  return &pattern;
+}
+
+bool PlanCache::make_room() {
+  if (patterns_.size() < most_patterns) return true;
+  const auto oldest_idle = std::find_if(patterns_.rbegin(), patterns_.rend(), [&](const Pattern& pattern) {
+    return std::all_of(pattern.plans.begin(), pattern.plans.end(), [&](const Plan& plan) {
+      return plan.last_launch.sequence == 0 || is_complete_(plan.last_launch);
+    });
+  });
+  if (oldest_idle == patterns_.rend()) return false;
+  destroy_plans(*oldest_idle);
+  patterns_.erase(std::next(oldest_idle).base());
+  return true;
+}
+
+bool PlanCache::launch(Plan& plan, DeviceId device, Stream stream, const Batch& batch) {
+  try {
+    if (!plan.instance) {
+      plan.instance = driver_.instantiate(device, batch);
+      plan.edges.assign(batch.edges.begin(), batch.edges.end());
+      plan.demand = 0;
+    }
+    // Shapes are only hashes.
+    if (!std::equal(plan.edges.begin(), plan.edges.end(), batch.edges.begin(), batch.edges.end()))
+      return false;
+    driver_.launch_batch(stream, *plan.instance, batch);
+  } catch (const DeviceError&) {
+    plan.refused = true;
+  }
+  return !plan.refused;
+}
+
+}  // namespace dagwright::native
