@@ -77,7 +77,7 @@ double on_simgrid(const TaskGraph& graph, std::size_t tasks) {
         fed.push_back(s4u::Exec::init()->set_flops_amount(1e3));
         for (const std::size_t earlier : graph.predecessors_of(task)) fed[earlier]->add_successor(fed.back());
       }
-      for (const s4u::ExecPtr& task : fed) task->set_host(host);
+      for (const s4u::ExecPtr& task : fed) task->set_host(host)->vetoable_start();
       engine.run();
       require(fed.back()->get_state() == s4u::Activity::State::FINISHED, "SimGrid's last task");
     }

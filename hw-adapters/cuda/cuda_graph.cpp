@@ -15,6 +15,12 @@ CUDA_MEMSET_NODE_PARAMS parameters_of(const Fill& fill) {
           fill.bytes / fill.pattern_bytes,        1};
 }
 
+bool is_chain(const Batch& batch) {
+  return batch.edges.size() + 1 == batch.nodes.size() &&
+         std::all_of(batch.edges.begin(), batch.edges.end(),
+                     [](Batch::Edge edge) { return edge.from + 1 == edge.to; });
+}
+
 }  // namespace
 
 KernelParameters::KernelParameters(const Launch& launch) {
@@ -50,12 +56,15 @@ ReusableGraph::ReusableGraph(const Batch& batch, bool launches_early) : nodes_(b
     const KernelParameters parameters(std::get<Launch>(*batch.nodes[node].operation));
     check(cuGraphAddKernelNode(&nodes_[node], graph, nullptr, 0, &parameters.get()), "cuGraphAddKernelNode");
   }
-  CUgraphEdgeData kind{};
-  if (launches_early) {
-    kind.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC;
-    kind.type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
-  }
+  const auto is_kernel = [&](std::uint32_t node) {
+    return std::holds_alternative<Launch>(*batch.nodes[node].operation);
+  };
   for (const Batch::Edge& edge : batch.edges) {
+    CUgraphEdgeData kind{};
+    if (launches_early && is_kernel(edge.from) && is_kernel(edge.to)) {
+      kind.from_port = CU_GRAPH_KERNEL_NODE_PORT_PROGRAMMATIC;
+      kind.type = CU_GRAPH_DEPENDENCY_TYPE_PROGRAMMATIC;
+    }
     check(cuGraphAddDependencies_v2(graph, &nodes_[edge.from], &nodes_[edge.to], &kind, 1),
           "cuGraphAddDependencies");
   }
@@ -81,11 +90,12 @@ void ReusableGraph::launch(CUstream stream, const Batch& batch) {
 }
 
 ReusableGraph& GraphPlan::graph_for(const Batch& batch) {
-  const bool early = std::all_of(batch.nodes.begin(), batch.nodes.end(), [](const Batch::Node& node) {
-    // A kernel that was launched early holds its slots while it waits, which other streams could have used.
-    constexpr std::uint64_t most_blocks = 16;
+  // A kernel that was launched early holds its slots while it waits, which other streams could have used. A
+  // batch with branches already holds those streams' work.
+  const std::uint64_t most_blocks = is_chain(batch) ? 16 : UINT64_MAX;
+  const bool early = std::all_of(batch.nodes.begin(), batch.nodes.end(), [&](const Batch::Node& node) {
     const auto* const launch = std::get_if<Launch>(node.operation);
-    if (launch == nullptr || std::getenv("DW_PLAIN")) return false;
+    if (launch == nullptr) return true;
     const Extent& grid = launch->shape.grid;
     return from_handle<const LoadedKernel>(launch->function).launches_early &&
            std::uint64_t{grid.x} * grid.y * grid.z <= most_blocks;

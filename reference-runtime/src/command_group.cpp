@@ -8,16 +8,14 @@ CommandGroup CommandGroup::launch(Kernel kernel, const LaunchShape& shape, const
   }
   CommandGroup group;
   group.kernel_ = kernel;
-  auto& launch = group.command_.operation.emplace<Launch>();
-  launch.shape = shape;
-  launch.cost = cost;
+  group.command_.operation.emplace<Launch>(Function{}, shape, cost);
   return group;
 }
 
 CommandGroup CommandGroup::host_task(HostFunction body) {
   if (!body) throw InputError("a host task needs a body");
   CommandGroup group;
-  group.command_.operation.emplace<HostTask>().body = std::move(body);
+  group.command_.operation.emplace<HostTask>(std::move(body));
   return group;
 }
 

@@ -22,7 +22,7 @@ class BareProgram {
 
   Stream stream(Priority priority = Priority::normal) { return driver.create_stream({}, priority); }
   Launch kernel(double time_ns, double share = 0) const {
-    return {function_, {}, {static_cast<Nanoseconds>(time_ns), share}, {}};
+    return {function_, {}, {static_cast<Nanoseconds>(time_ns), share}};
   }
   void launch(Stream stream, double time_ns, double share = 0) {
     driver.launch(stream, {}, kernel(time_ns, share));

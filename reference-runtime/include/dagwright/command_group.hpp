@@ -88,7 +88,7 @@ class CommandGroup {
     std::size_t offset;
   };
 
-  CommandGroup() = default;
+  CommandGroup() {}  // NOLINT(modernize-use-equals-default): `= default` would zero all its room.
   Arguments& arguments();
   void* bind(const Endpoint& endpoint, std::uint32_t target, std::size_t bytes);
   void set_pointer(std::uint32_t target, void* pointer);

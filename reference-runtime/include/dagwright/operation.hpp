@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <tuple>
+#include <utility>
 #include <variant>
 
 #include "dagwright/arguments.hpp"
@@ -17,6 +18,10 @@ enum class Function : std::uintptr_t {};
 struct Barrier {};
 
 struct Launch {
+  Launch() = default;
+  Launch(Function given, const LaunchShape& size, const LaunchCost& price)
+      : function(given), shape(size), cost(price) {}
+
   Function function{};
   LaunchShape shape;
   LaunchCost cost;
@@ -42,6 +47,9 @@ struct Fill {
 using HostFunction = std::function<void(const Arguments&)>;
 
 struct HostTask {
+  HostTask() = default;
+  explicit HostTask(HostFunction given) : body(std::move(given)) {}
+
   HostFunction body;
   Arguments arguments;
 };

@@ -19,6 +19,7 @@ Dispatcher::Dispatcher(const World& world, const Placement& placement, bool batc
 
 Completion Dispatcher::submit(Command& command, Duties& duties) {
   tracker_.validate(command);
+  pace_.note_submission();
   announce(world_, command, meter_);
   const Completion completion = tracker_.submit(command, duties.effects);
   settle(duties);
@@ -28,6 +29,23 @@ Completion Dispatcher::submit(Command& command, Duties& duties) {
 Duties Dispatcher::finish(Completion node) {
   Duties duties;
   graph_.finish(node, duties.effects);
+  settle(duties);
+  return duties;
+}
+
+Duties Dispatcher::finish_job(Completion node, std::optional<Position>& to_watch) {
+  Duties duties;
+  const std::size_t unwatched = graph_.unwatched();
+  graph_.finish(node, duties.effects);
+  if (!duties.effects.first_host_job && graph_.unwatched() > unwatched) to_watch = graph_.take_unwatched();
+  settle(duties);
+  return duties;
+}
+
+Duties Dispatcher::end_watch(Position watched, std::optional<Position> reached) {
+  Duties duties;
+  if (reached) graph_.complete(*reached, duties.effects);
+  if (const std::optional<Position> next = graph_.next_watched(watched)) graph_.leave_unwatched(*next);
   settle(duties);
   return duties;
 }

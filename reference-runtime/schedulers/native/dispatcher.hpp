@@ -24,6 +24,9 @@ struct Turn {
 
 /// What a thread has to do once it has dropped the lock, in the order of the members.
 struct Duties {
+  Duties() {
+  }  // NOLINT(modernize-use-equals-default): `= default` would zero all the room for a job and a turn.
+
   Effects effects;
   std::size_t helpers_to_wake = 0;
   bool await_turn = false;   ///< Block until `may_claim_turn`, then `claim_turn`.
@@ -34,6 +37,8 @@ struct Duties {
 
 /// How far a wait has got. With neither a cover nor a turn, it has to block until `can_advance`.
 struct Progress {
+  Progress() {}  // NOLINT(modernize-use-equals-default): as for `Duties`.
+
   Frontier left;               ///< To wait for after the cover.
   std::optional<Cover> cover;  ///< Ask the driver.
   std::optional<Turn> turn;    ///< The next command is still in the pile, so the waiter issues that.
@@ -64,6 +69,11 @@ class Dispatcher {
   Completion submit(Command& command, Duties& duties);
   Duties finish(Completion node);
   Duties complete(Position position);
+
+  /// As `finish`, for a worker that has time to spare. If a node has come to wait for the device, the worker
+  /// is to watch that position itself, and then to call `end_watch`.
+  Duties finish_job(Completion node, std::optional<Position>& to_watch);
+  Duties end_watch(Position watched, std::optional<Position> reached);
 
   bool may_claim_turn() const { return !turn_taken_ || graph_.lanes().pile_size() == 0; }
   Duties claim_turn();

@@ -22,6 +22,8 @@ struct HostJob {
 
 /// What a step of the graph asks its shell to do, once the lock is dropped.
 struct Effects {
+  Effects() {}  // NOLINT(modernize-use-equals-default): `= default` would zero all the room for a job.
+
   std::optional<HostJob> first_host_job;
   std::vector<HostJob> more_host_jobs;
   bool wake_waiters = false;
@@ -49,6 +51,7 @@ class Graph {
   /// Nodes wait for these positions, and a thread has yet to take each on.
   std::size_t unwatched() const { return unwatched_.size(); }
   Position take_unwatched();
+  void leave_unwatched(Position position) { unwatched_.push_back(position); }
   /// For a thread that has seen `watched` complete: the next position of that lane to watch, if any.
   std::optional<Position> next_watched(Position watched);
 

@@ -21,13 +21,12 @@ Position Lanes::place(const Task& task, Operation&& operation, const Positions& 
   Lane& lane = lanes_[index_of(id)];
   pile_may_block_ |= task.blocks_issuer;
 
-  Ticket& ticket = pile_.emplace_back();
+  Ticket& ticket = pile_.emplace_back(std::move(operation));
   ticket.command = task.command;
   ticket.stream = lane.stream;
   ticket.device = lane.device;
   ticket.fence_before = fence_before(lane, task);
   ticket.lane_completed = lane.timeline.completed();
-  ticket.operation = std::move(operation);
   for (const Position dependency : dependencies) {
     if (dependency.lane != id && !is_complete(dependency) && lane.waited_for.add(dependency)) {
       ticket.waits.add(dependency);

@@ -11,6 +11,7 @@ NativeScheduler::NativeScheduler(const Services& services, const Options& option
       driver_(services.world.driver),
       lanes_per_group_(options.lanes),
       splits_kernel_cache_(options.common.splits_kernel_cache),
+      has_elastic_pool_(!options.common.host_threads),
       streams_(platform_, driver_),
       dispatcher_(platform_, services.world, options.placement, options.batching, [this] { help(); }),
       progress_(platform_),
@@ -199,7 +200,21 @@ std::optional<HostJob> NativeScheduler::run(HostJob& job) {
   job.task.body = nullptr;
   platform_.checkpoint("retiring a host task", job);
 
-  Duties duties = dispatcher_.lock()->finish(job.node);
+  std::optional<Position> watched;
+  // Kernels and host tasks that take turns then stay on one thread. A fixed pool has none to spare for that.
+  Duties duties = has_elastic_pool_ ? dispatcher_.lock()->finish_job(job.node, watched)
+                                    : dispatcher_.lock()->finish(job.node);
+  if (watched) {
+    platform_.checkpoint("about to watch", duties, watched);
+    carry_out(duties);
+    platform_.checkpoint("watching for a worker", watched);
+    const Recap recap(platform_);
+    Progress progress;
+    progress.left.positions.add(*watched);
+    dispatcher_.lock()->advance(progress);
+    const std::optional<Position> reached = await_device(progress, recap);
+    duties = dispatcher_.lock()->end_watch(*watched, reached);
+  }
   std::optional<HostJob> next;
   // A job may stay with this thread only if the driver cannot hold it up first.
   if (!duties.turn && !duties.await_turn) next.swap(duties.effects.first_host_job);

@@ -68,6 +68,7 @@ class NativeScheduler final : public Scheduler {
   Driver& driver_;
   std::size_t lanes_per_group_;
   bool splits_kernel_cache_;
+  bool has_elastic_pool_;
   Guarded<Streams> streams_;
   Guarded<Dispatcher> dispatcher_;
   Condition progress_;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "dagwright/operation.hpp"
@@ -24,6 +25,8 @@ constexpr std::uint64_t fold(std::uint64_t hash, std::uint64_t value) {
 
 /// A command that has its place on a lane and is yet to be handed to the driver.
 struct Ticket {
+  explicit Ticket(Operation&& given) : operation(std::move(given)) {}
+
   CommandId command{};
   Position position;
   Stream stream{};

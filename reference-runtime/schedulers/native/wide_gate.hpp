@@ -20,18 +20,19 @@ class WideGate {
 
   void note_single() {
     if (singles_to_go_ != 0) --singles_to_go_;
-    if (recent_.back().last.sequence != 0 && ++singles_since_batch_ == singles_that_end_a_series)
-      recent_ = {};
+    singles_since_batch_ = std::min(singles_since_batch_ + 1, singles_that_end_a_series);
+    if (singles_since_batch_ == singles_that_end_a_series) recent_ = {};
   }
 
-  /// To begin a series of batches, the lanes' `tails` have to drain at once. To go on with one, the batch
-  /// before last has to end in the time that single launches would have taken. If not, the gate closes for a
-  /// while.
+  /// To begin a series of batches, the lanes' `tails` have to drain in the time that their launches took. To
+  /// go on with one, the batch before last has to end in the time that single launches would have taken. If
+  /// not, the gate closes for a while.
   template <class IsComplete>
   bool admits(std::span<const Position> tails, Platform& platform, const IsComplete& is_complete) {
     const bool in_series = recent_.back().last.sequence != 0;
     const std::span<const Position> awaited = in_series ? std::span(&recent_.front().last, 1) : tails;
-    const std::size_t most_pauses = in_series ? recent_.front().commands : pauses_to_drain;
+    const std::size_t most_pauses =
+        (in_series ? recent_.front().commands : pauses_to_drain) + singles_since_batch_;
     std::size_t pauses = 0;
     for (const Position position : awaited) {
       while (position.sequence != 0 && !is_complete(position)) {

@@ -19,12 +19,10 @@ void relax(int times) {
 /// Returns whether `done` came true within the spin time. Past the first moments it yields, so that a
 /// spinner does not keep the core from the thread that it waits for.
 template <class Predicate>
-bool spin_until(const Predicate& done) {
-  constexpr int eager_tries = 64;
-  constexpr int pauses_per_try = 2;
-  for (int tries = 0; tries < eager_tries; ++tries) {
+bool spin_until(const Predicate& done, int eager_tries, int growth) {
+  for (int tries = 0, pauses = 2; tries < eager_tries; ++tries, pauses *= growth) {
+    relax(pauses);
     if (done()) return true;
-    relax(pauses_per_try);
   }
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::nanoseconds(Condition::spin_ns);
   while (std::chrono::steady_clock::now() < deadline) {
@@ -37,7 +35,11 @@ bool spin_until(const Predicate& done) {
 }  // namespace
 
 void Mutex::lock_contended() {
-  if (!spin_until([&] { return native_.try_lock(); })) native_.lock();
+  // Backing off lets a busy holder take the lock many times in a row, with its data still in that core's
+  // cache.
+  constexpr int tries = 5;
+  constexpr int growth = 4;
+  if (!spin_until([&] { return native_.try_lock(); }, tries, growth)) native_.lock();
 }
 
 void Condition::notify(bool all) {
@@ -56,7 +58,8 @@ void Condition::notify(bool all) {
 bool Condition::spin_for_notification(Mutex& held) {
   const std::uint32_t seen = notifications_;
   held.unlock();
-  const bool notified = spin_until([&] { return notifications_ != seen; });
+  constexpr int tries = 64;
+  const bool notified = spin_until([&] { return notifications_ != seen; }, tries, 1);
   held.lock();
   return notified;
 }

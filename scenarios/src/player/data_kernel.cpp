@@ -87,10 +87,12 @@ constexpr const char* kernel_template = R"(
 typedef struct {{ unsigned char of[{words}]; }} Uses;
 
 FUNCTION void carry(u64 identity, GLOBAL u64* digest, const Uses* uses, GLOBAL unsigned char* const* words, bool whole) {{
+  u64 values[{words}];
+  {unroll}
+  for (int i = 0; i < {words}; ++i) values[i] = uses->of[i] & {read} ? load_word(words[i], uses->of[i] & {length}, whole) : 0;
   u64 hash = scramble(identity);
   {unroll}
-  for (int i = 0; i < {words}; ++i)
-    if (uses->of[i] & {read}) hash = scramble(hash ^ load_word(words[i], uses->of[i] & {length}, whole));
+  for (int i = 0; i < {words}; ++i) hash = uses->of[i] & {read} ? scramble(hash ^ values[i]) : hash;
   {unroll}
   for (int i = 0; i < {words}; ++i)
     if (uses->of[i] & {write}) store_word(words[i], uses->of[i] & {length}, whole, hash);
