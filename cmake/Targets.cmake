@@ -6,6 +6,11 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
                     -fno-semantic-interposition)
+# GCC joins two 8-byte stores into a 16-byte load, which stalls on every small struct that a submission passes.
+add_compile_options(-fno-tree-slp-vectorize)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  add_compile_options(-mpopcnt -mprfchw)
+endif()
 
 # A static library dagwright::NAME. Only the calling folder's include/ is visible to its users, so a
 # dependency that is not declared fails to build.

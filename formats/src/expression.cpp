@@ -40,7 +40,7 @@ std::int64_t Expression::apply(Opcode opcode, std::int64_t left, std::int64_t ri
   fail(place, "overflow: the result does not fit in 64 bits");
 }
 
-std::int64_t Expression::run(std::span<const std::int64_t> indexes) const {
+[[gnu::flatten]] std::int64_t Expression::run(std::span<const std::int64_t> indexes) const {
   // Each level of nesting holds at most one operand for each level of precedence, and a sign.
   std::array<std::int64_t, 4 * (max_nesting + 2)> stack;
   std::size_t size = 0;

@@ -62,6 +62,7 @@ void TimedExecutor::arrive(std::uint32_t job) {
     state.blocks_unfinished = state.blocks_waiting;
     Device& device = device_of(state);
     device.waiting[index_of(streams_->priority(state.operation.stream))].push_back(job);
+    ++device.jobs_waiting;
     grant_slots(device);
   }
 }
@@ -79,7 +80,8 @@ void TimedExecutor::transfer(std::uint32_t job, Route route, std::size_t bytes, 
 }
 
 void TimedExecutor::grant_slots(Device& device) {
-  for (auto queue = device.waiting.rbegin(); queue != device.waiting.rend(); ++queue) {
+  for (auto queue = device.waiting.rbegin(); device.jobs_waiting != 0 && queue != device.waiting.rend();
+       ++queue) {
     while (!queue->empty() && device.free_slots > 0) {
       Job& job = jobs_[queue->front()];
       const std::int64_t blocks = std::min(job.blocks_waiting, device.free_slots);
@@ -89,7 +91,9 @@ void TimedExecutor::grant_slots(Device& device) {
       const Nanoseconds time_ns = std::get<Launch>(streams_->operation(job.operation).operation).cost.time_ns;
       engine_.set_alarm(engine_.now() + std::max<Nanoseconds>(0, time_ns), *this,
                         payload_of(queue->front(), blocks));
-      if (job.blocks_waiting == 0) queue->pop_front();
+      if (job.blocks_waiting != 0) continue;
+      queue->pop_front();
+      --device.jobs_waiting;
     }
   }
 }

@@ -34,6 +34,7 @@ class TimedExecutor final : public Executor, private TimedEngine::Alarm {
   };
 
   struct Device {
+    std::size_t jobs_waiting = 0;
     std::int64_t free_slots = 0;
     std::array<std::deque<std::uint32_t>, 3> waiting;  ///< Jobs, by priority.
     std::array<Nanoseconds, 4> link_free_at_ns{};      ///< By route.

@@ -23,10 +23,8 @@ class Arguments {
     add_bytes(&value, sizeof(T), std::is_pointer_v<T>);  // NOLINT(bugprone-sizeof-expression)
   }
 
-  void add_bytes(const void* bytes, std::size_t size, bool is_pointer = false) {
-    if (size == 0 || size > max_bytes - byte_size()) {
-      throw InputError("an argument is empty, or the arguments exceed 32,760 bytes");
-    }
+  [[gnu::always_inline]] void add_bytes(const void* bytes, std::size_t size, bool is_pointer = false) {
+    if (size == 0 || size > max_bytes - byte_size()) refuse_size();
     slots_.push_back({static_cast<std::uint16_t>(words_.size()), static_cast<std::uint16_t>(size & size_mask),
                       is_pointer});
     std::memcpy(words_.extend((size + word_bytes - 1) / word_bytes), bytes, size);
@@ -73,6 +71,10 @@ class Arguments {
   static constexpr std::size_t word_bytes = sizeof(std::uint64_t);
 
   static constexpr std::uint16_t size_mask = 0x7fff;
+
+  [[noreturn, gnu::noinline]] static void refuse_size() {
+    throw InputError("an argument is empty, or the arguments exceed 32,760 bytes");
+  }
 
   struct Slot {
     std::uint16_t first_word;

@@ -54,7 +54,8 @@ class SmallVector {
 
   /// Adds `count` uninitialised elements and returns the first.
   T* extend(std::size_t count) {
-    if (size_ + count > capacity_) grow(2 * (size_ + count));
+    if (size_ + count > capacity_) [[unlikely]]
+      grow(2 * (size_ + count));
     T* const first = end();
     size_ += static_cast<std::uint32_t>(count);
     return first;
@@ -67,7 +68,7 @@ class SmallVector {
     std::memcpy(static_cast<void*>(extend(other.size_)), other.data(), other.size_ * sizeof(T));
   }
 
-  void grow(std::size_t capacity) {
+  [[gnu::noinline]] void grow(std::size_t capacity) {
     auto* const heap = static_cast<T*>(::operator new(capacity * sizeof(T)));
     std::memcpy(static_cast<void*>(heap), data(), size_ * sizeof(T));
     release();

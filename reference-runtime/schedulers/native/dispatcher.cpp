@@ -9,11 +9,11 @@
 namespace dagwright::native {
 
 Dispatcher::Dispatcher(const World& world, const Placement& placement, bool batching,
-                       std::function<void()> helper_body)
+                       const Convoy::Setup& convoy, std::function<void()> helper_body)
     : world_(world),
       batching_(batching),
       meter_(world.platform),
-      graph_(meter_, placement),
+      graph_(world.platform, meter_, placement, convoy),
       tracker_(world, graph_),
       helper_body_(std::move(helper_body)) {}
 
@@ -84,6 +84,7 @@ bool Dispatcher::pile_is_full() const {
 void Dispatcher::call_helpers(Duties& duties) {
   // Whoever has the turn comes here at its end, so no pile is left behind.
   pile_is_for_helper_ = graph_.lanes().pile_size() != 0 && !turn_taken_ && !helper_issues_;
+  if (escort_ == Escort::none && graph_.convoy().needs_escort()) escort_ = Escort::called;
   for (; jobs_announced_ < jobs_for_helpers(); ++jobs_announced_) {
     if (jobs_announced_ < idle_helpers_) {
       ++duties.helpers_to_wake;
@@ -104,6 +105,7 @@ HelperJob Dispatcher::first_job() {
   --idle_helpers_;
   if (pile_is_for_helper_) return next_job(std::nullopt, std::nullopt);
   --jobs_announced_;
+  if (graph_.unwatched() == 0) return look_at_convoy();
   HelperJob job;
   watch(graph_.take_unwatched(), job);
   return job;
@@ -113,6 +115,7 @@ HelperJob Dispatcher::next_job(std::optional<Position> watched, std::optional<Po
   HelperJob job;
   if (reached) job.duties = complete(*reached);
   if (!watched) {
+    helper_issues_ = true;
     job.duties = claim_turn();
     helper_issues_ = job.duties.turn.has_value();
   } else if (job.duties.turn || job.duties.await_turn) {
@@ -122,6 +125,16 @@ HelperJob Dispatcher::next_job(std::optional<Position> watched, std::optional<Po
     watch(*next, job);
   }
   job.is_last = !job.watched && !job.duties.turn;
+  if (job.is_last) ++idle_helpers_;
+  return job;
+}
+
+HelperJob Dispatcher::look_at_convoy() {
+  HelperJob job;
+  if (!graph_.convoy().keeps_pace(job.duties.effects.wake_waiters)) graph_.disband(job.duties.effects);
+  job.escorts = graph_.convoy().needs_escort();
+  escort_ = job.escorts ? Escort::present : Escort::none;
+  job.is_last = !job.escorts;
   if (job.is_last) ++idle_helpers_;
   return job;
 }
@@ -148,7 +161,7 @@ Turn Dispatcher::begin_turn() {
   turn.timed = batching_ && pace_.wants_turn_timed();
   turn_taken_ = true;
   if (std::exchange(pile_is_for_helper_, false)) --jobs_announced_;
-  graph_.lanes().take_pile(turn.pile);
+  graph_.lanes().take_pile(turn.pile, helper_issues_);
   return turn;
 }
 
@@ -163,6 +176,15 @@ Duties Dispatcher::end_turn(Turn turn) {
   spare_turn_ = std::move(turn);
   duties.effects.wake_waiters = true;
   call_helpers(duties);
+  return duties;
+}
+
+std::optional<Duties> Dispatcher::expect(const Frontier& awaited) {
+  if (awaited.nodes.empty()) return std::nullopt;
+  graph_.convoy().end_streak();
+  if (!graph_.convoy().could_delay(awaited)) return std::nullopt;
+  Duties duties;
+  graph_.disband(duties.effects);
   return duties;
 }
 

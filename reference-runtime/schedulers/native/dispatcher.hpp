@@ -52,8 +52,9 @@ struct HelperJob {
   bool is_last = false;             ///< It already counts as idle, and goes on to wait for `has_helper_job`.
   std::optional<Position> watched;  ///< It waits for this on behalf of the nodes that do.
   Progress progress;                ///< Of that wait.
+  bool escorts = false;             ///< It sleeps, and then calls `look_at_convoy`.
 
-  auto fields() const { return std::tie(duties, is_last, watched, progress); }
+  auto fields() const { return std::tie(duties, is_last, watched, progress, escorts); }
 };
 
 /// Everything under the scheduler's lock. Each call is one critical section, and returns what is left to do.
@@ -63,7 +64,7 @@ struct HelperJob {
 class Dispatcher {
  public:
   /// `helper_body` is what each helper thread runs; they are started as they are needed.
-  Dispatcher(const World& world, const Placement& placement, bool batching,
+  Dispatcher(const World& world, const Placement& placement, bool batching, const Convoy::Setup& convoy,
              std::function<void()> helper_body);
 
   Completion submit(Command& command, Duties& duties);
@@ -85,9 +86,12 @@ class Dispatcher {
   HelperJob first_job();
   /// For a helper that has watched a position or, with none, had a turn.
   HelperJob next_job(std::optional<Position> watched, std::optional<Position> reached);
+  HelperJob look_at_convoy();
   /// Returns the threads to wake and join.
   std::vector<ThreadId> stop_helpers();
 
+  /// Comes before a wait or query. Returns duties if the convoy stood in the way.
+  std::optional<Duties> expect(const Frontier& awaited);
   /// Never takes the turn.
   Progress query(Completion completion) const;
   /// Takes a wait as far as it can go without the driver.
@@ -102,18 +106,22 @@ class Dispatcher {
   Meter& meter() { return meter_; }
 
   auto fields() const {
-    return std::tie(graph_, tracker_, turn_taken_, pile_is_for_helper_, helper_issues_, helpers_,
+    return std::tie(graph_, tracker_, turn_taken_, pile_is_for_helper_, helper_issues_, escort_, helpers_,
                     idle_helpers_, jobs_announced_, stopping_);
   }
 
  private:
+  enum class Escort : std::uint8_t { none, called, present };
+
   /// Decides who issues what was piled.
   void settle(Duties& duties);
   bool wants_turn();
   /// Submitters then pause. The pile holds only device work that needs nothing more from the host.
   bool pile_is_full() const;
   void call_helpers(Duties& duties);
-  std::size_t jobs_for_helpers() const { return graph_.unwatched() + (pile_is_for_helper_ ? 1 : 0); }
+  std::size_t jobs_for_helpers() const {
+    return graph_.unwatched() + (pile_is_for_helper_ ? 1 : 0) + (escort_ == Escort::called ? 1 : 0);
+  }
   void watch(Position position, HelperJob& job);
   Turn begin_turn();
   void give_turn(Duties& duties);
@@ -128,6 +136,7 @@ class Dispatcher {
   bool turn_taken_ = false;
   bool pile_is_for_helper_ = false;  ///< And no helper has come for it yet.
   bool helper_issues_ = false;       ///< One has, and will look at the pile again after its turn.
+  Escort escort_ = Escort::none;
   std::function<void()> helper_body_;
   std::vector<ThreadId> helpers_;
   std::size_t idle_helpers_ = 0;

@@ -29,6 +29,15 @@ Completion Graph::admit(const Task& task, Operation&& operation, const Frontier&
                         Effects& effects) {
   ++admitted_;
   meter_.charge(Work::edge, dependencies.positions.size() + dependencies.nodes.size());
+  auto* const host_task = std::get_if<HostTask>(&operation);
+  if (host_task != nullptr && convoy_.extends_streak() && follows_only_the_host(dependencies)) {
+    const Completion member = convoy_.join(admitted_, task, std::move(*host_task), dependencies.nodes);
+    if (convoy_.calls_runner()) effects.add({});
+    return member;
+  }
+  if (host_task == nullptr) convoy_.end_streak();
+  if (convoy_.size() != 0) disband(effects);
+
   Frontier live{dependencies.positions, {}};
   for (const Completion node : dependencies.nodes) live.add(nodes_.resolve(node));
 
@@ -43,6 +52,31 @@ Completion Graph::admit(const Task& task, Operation&& operation, const Frontier&
   Node& node = nodes_.add(admitted_);
   node.task = task;
   node.operation = std::move(operation);
+  link(node, live);
+  release_ready(effects);
+  return node.self;
+}
+
+bool Graph::follows_only_the_host(const Frontier& dependencies) const {
+  return std::all_of(dependencies.positions.begin(), dependencies.positions.end(),
+                     [&](Position position) { return lanes_.is_complete(position); }) &&
+         std::all_of(dependencies.nodes.begin(), dependencies.nodes.end(), [&](Completion name) {
+           const Node* const node = nodes_.is_deferred(name) ? nullptr : nodes_.find(name);
+           return node == nullptr || node->task.location == Location::host;
+         });
+}
+
+void Graph::disband(Effects& effects) {
+  const auto link_member = [&](Node& node, std::span<const Completion> dependencies) {
+    Frontier live;
+    for (const Completion dependency : dependencies) live.add(nodes_.resolve(dependency));
+    link(node, live);
+  };
+  convoy_.disband(link_member, effects.wake_waiters);
+  release_ready(effects);
+}
+
+void Graph::link(Node& node, const Frontier& live) {
   node.blockers = 1;
   for (const Position dependency : live.positions) follow(node, dependency);
   for (const Completion dependency : live.nodes) {
@@ -52,8 +86,6 @@ Completion Graph::admit(const Task& task, Operation&& operation, const Frontier&
     ++node.blockers;
   }
   unblock(node);
-  release_ready(effects);
-  return node.self;
 }
 
 void Graph::finish(Completion node, Effects& effects) {
@@ -62,6 +94,8 @@ void Graph::finish(Completion node, Effects& effects) {
   effects.wake_waiters |= finished.awaited;
   nodes_.remove(finished);
   release_ready(effects);
+  convoy_.note_node_finished();
+  if (convoy_.calls_runner()) effects.add({});
 }
 
 void Graph::complete(Position position, Effects& effects) {
@@ -118,6 +152,14 @@ Frontier Graph::pending(const Frontier& frontier) const {
   return live;
 }
 
+void Graph::note_awaited(Completion node) {
+  if (nodes_.is_deferred(node)) {
+    convoy_.note_awaited(node);
+  } else {
+    nodes_.find(node)->awaited = true;
+  }
+}
+
 Graph::Followers& Graph::followers_of(LaneId lane) {
   if (index_of(lane) >= followers_.size()) followers_.resize(index_of(lane) + 1);
   return followers_[index_of(lane)];
@@ -151,12 +193,7 @@ void Graph::release_ready(Effects& effects) {
   for (std::size_t next = 0; next < ready_.size(); ++next) {
     Node& node = *ready_[next];
     if (auto* const task = std::get_if<HostTask>(&node.operation)) {
-      HostJob job{node.self, node.task.command, node.task.queue, std::move(*task)};
-      if (effects.first_host_job) {
-        effects.more_host_jobs.push_back(std::move(job));
-      } else {
-        effects.first_host_job = std::move(job);
-      }
+      effects.add({node.self, node.task.command, node.task.queue, std::move(*task)});
       continue;
     }
     effects.wake_waiters |= node.awaited;

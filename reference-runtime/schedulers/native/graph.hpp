@@ -1,18 +1,18 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <tuple>
 #include <vector>
 
+#include "convoy.hpp"
 #include "lanes.hpp"
 #include "node_table.hpp"
 
 namespace dagwright::native {
 
 struct HostJob {
-  Completion node;
+  Completion node;  ///< With none, the job is to be the convoy's runner.
   CommandId command{};
   QueueId queue{};
   HostTask task;
@@ -29,6 +29,14 @@ struct Effects {
   bool wake_waiters = false;
   bool piled = false;  ///< A command was put on the pile.
 
+  void add(HostJob&& job) {
+    if (first_host_job) {
+      more_host_jobs.push_back(std::move(job));
+    } else {
+      first_host_job = std::move(job);
+    }
+  }
+
   auto fields() const { return std::tie(first_host_job, more_host_jobs, wake_waiters, piled); }
 };
 
@@ -39,7 +47,11 @@ struct Effects {
 /// dependencies waits here for all of them, so that it does not hold up other lanes.
 class Graph {
  public:
-  Graph(Meter& meter, Placement placement) : meter_(meter), nodes_(meter), lanes_(std::move(placement)) {}
+  Graph(Platform& platform, Meter& meter, Placement placement, const Convoy::Setup& convoy)
+      : meter_(meter),
+        nodes_(meter),
+        lanes_(std::move(placement)),
+        convoy_(platform, meter, nodes_, convoy) {}
 
   Completion admit(const Task& task, Operation&& operation, const Frontier& dependencies, Effects& effects);
 
@@ -47,6 +59,9 @@ class Graph {
   void finish(Completion node, Effects& effects);
   /// The driver has said so.
   void complete(Position position, Effects& effects);
+
+  /// Turns the convoy's members into nodes.
+  void disband(Effects& effects);
 
   /// Nodes wait for these positions, and a thread has yet to take each on.
   std::size_t unwatched() const { return unwatched_.size(); }
@@ -62,15 +77,20 @@ class Graph {
   Frontier pending(const Frontier& frontier) const;
 
   /// Asks for `wake_waiters` when the node is placed, granted or finished.
-  void note_awaited(Completion node) { nodes_.find(node)->awaited = true; }
+  void note_awaited(Completion node);
   bool is_granted(Completion access) const { return nodes_.find(access)->blockers == 0; }
 
+  /// Commands that wait for the host, or run on it.
+  std::size_t held() const { return nodes_.size() + convoy_.size(); }
+
+  Convoy& convoy() { return convoy_; }
+  const Convoy& convoy() const { return convoy_; }
   NodeTable& nodes() { return nodes_; }
   const NodeTable& nodes() const { return nodes_; }
   Lanes& lanes() { return lanes_; }
   const Lanes& lanes() const { return lanes_; }
 
-  auto fields() const { return std::tie(nodes_, lanes_, followers_, unwatched_, admitted_); }
+  auto fields() const { return std::tie(nodes_, lanes_, convoy_, followers_, unwatched_, admitted_); }
 
  private:
   struct Entry {
@@ -92,6 +112,8 @@ class Graph {
     auto fields() const { return std::tie(blocked, placed, watched); }
   };
 
+  bool follows_only_the_host(const Frontier& dependencies) const;
+  void link(Node& node, const Frontier& live);
   Followers& followers_of(LaneId lane);
   /// Returns whether the host has to see `dependency` complete before the task may start.
   bool needs_host(const Task& task, Position dependency) const;
@@ -105,6 +127,7 @@ class Graph {
   Meter& meter_;
   NodeTable nodes_;
   Lanes lanes_;
+  Convoy convoy_;
   std::vector<Followers> followers_;
   std::vector<Position> unwatched_;
   std::uint64_t admitted_ = 0;

@@ -54,6 +54,7 @@ void Issuer::issue(std::span<const Ticket> pile, IssueReport& report) {
     report_.issued.push_back({lane->id(), lane->issued()});
   }
   touched_.clear();
+  report_.rhythm = rhythm_;
   std::swap(report, report_);
 }
 
@@ -78,6 +79,7 @@ void Issuer::issue_single(const Ticket& ticket) {
     lane.order_after(lanes_.at(dependency.lane), dependency.sequence);
   lane.issue(ticket.command, ticket.operation);
   devices_.at(ticket.device).gate.note_single();
+  rhythm_.note_single();
 }
 
 std::size_t Issuer::issue_batch(std::span<const Ticket> run) {
@@ -99,6 +101,7 @@ std::size_t Issuer::issue_batch(std::span<const Ticket> run) {
     launched = plans_.launch(*plan, first.device, carrier.stream(), batch);
     if (launched) {
       plan->last_launch = tickets.back().position;
+      rhythm_.note_batch(plan->period, plan->length);
       if (!is_chain) gate.note_batch(plan->last_launch, tickets.size());
       note_launched(carrier, tickets);
     }

@@ -25,7 +25,7 @@ class Issuer {
   /// Issues and flushes the whole pile, and fills in `report`, which must be empty.
   void issue(std::span<const Ticket> pile, IssueReport& report);
 
-  auto fields() const { return std::tie(lanes_, devices_, plans_); }
+  auto fields() const { return std::tie(lanes_, devices_, plans_, rhythm_); }
 
  private:
   struct Lane : DriverLane {
@@ -61,6 +61,7 @@ class Issuer {
   std::map<DeviceId, Device> devices_;
   std::map<LaneId, Lane> lanes_;
   PlanCache plans_;
+  Rhythm rhythm_;
   // The rest is scratch.
   std::vector<Lane*> lanes_by_id_;
   std::vector<Lane*> touched_;

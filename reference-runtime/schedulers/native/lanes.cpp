@@ -1,7 +1,10 @@
 #include "lanes.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
+
+#include "prefetch.hpp"
 
 namespace dagwright::native {
 
@@ -12,6 +15,7 @@ LaneGroupId Lanes::add_group(DeviceId device, Location location, std::span<const
     lane.stream = stream;
     lane.device = device;
     lane.location = location;
+    views_.push_back({.idle = true});
   }
   return static_cast<LaneGroupId>(groups_.size() - 1);
 }
@@ -21,6 +25,7 @@ Position Lanes::place(const Task& task, Operation&& operation, const Positions& 
   Lane& lane = lanes_[index_of(id)];
   pile_may_block_ |= task.blocks_issuer;
 
+  prefetch_room(pile_);
   Ticket& ticket = pile_.emplace_back(std::move(operation));
   ticket.command = task.command;
   ticket.stream = lane.stream;
@@ -36,6 +41,7 @@ Position Lanes::place(const Task& task, Operation&& operation, const Positions& 
   ticket.shape = shape_of(ticket, lane);
   ticket.position = {id, ++lane.placed};
   lane.last_used = ++placements_;
+  views_[index_of(id)] = {.idle = false, .last_used = placements_};
   lane.tail_needs = task.event_wanted ? FenceBefore::if_single : FenceBefore::no;
   lane.tail_footprint = task.footprint;
   return ticket.position;
@@ -59,18 +65,19 @@ std::uint64_t Lanes::shape_of(const Ticket& ticket, const Lane& own) const {
 
 LaneId Lanes::choose(Group group, const Positions& dependencies) {
   if (group.count == 1) return LaneId{group.first};
-  views_.resize(group.count);
-  for (std::uint32_t index = 0; index < group.count; ++index) {
-    const Lane& lane = lanes_[group.first + index];
-    views_[index] = {lane.timeline.completed() == lane.placed, false, lane.last_used};
-  }
+  const std::span<LaneView> views = std::span(views_).subspan(group.first, group.count);
   for (const Position dependency : dependencies) {
-    const std::size_t index = index_of(dependency.lane) - group.first;
-    if (index >= group.count) continue;
-    views_[index].ends_in_dependency = lane(dependency).placed == dependency.sequence;
-    views_[index].dependencies = is_complete(dependency) ? 0 : 1;
+    LaneView& view = views_[index_of(dependency.lane)];
+    view.ends_in_dependency = lane(dependency).placed == dependency.sequence;
+    view.dependencies = is_complete(dependency) ? 0 : 1;
   }
-  return LaneId{group.first + static_cast<std::uint32_t>(placement_(views_) % group.count)};
+  const auto chosen = static_cast<std::uint32_t>(placement_(views)) % group.count;
+  for (const Position dependency : dependencies) {
+    LaneView& view = views_[index_of(dependency.lane)];
+    view.ends_in_dependency = false;
+    view.dependencies = 0;
+  }
+  return LaneId{group.first + chosen};
 }
 
 FenceBefore Lanes::fence_before(const Lane& lane, const Task& next) {
@@ -81,18 +88,24 @@ FenceBefore Lanes::fence_before(const Lane& lane, const Task& next) {
   return std::max(lane.tail_needs, still_named ? FenceBefore::if_single : FenceBefore::no);
 }
 
-void Lanes::take_pile(std::vector<Ticket>& empty) {
+void Lanes::take_pile(std::vector<Ticket>& empty, bool whole_batches) {
   pile_.swap(empty);
-  pile_may_block_ = false;
+  if (std::exchange(pile_may_block_, false) || !whole_batches) return;
+  const auto rest = empty.end() - static_cast<std::ptrdiff_t>(rhythm_.left_over(empty.size()));
+  pile_.assign(std::make_move_iterator(rest), std::make_move_iterator(empty.end()));
+  empty.erase(rest, empty.end());
 }
 
 void Lanes::publish(const IssueReport& report) {
+  rhythm_ = report.rhythm;
   for (const auto& [lane, sequence] : report.issued) lanes_[index_of(lane)].timeline.set_issued(sequence);
   for (const auto& [lane, fence] : report.news.fences) lanes_[index_of(lane)].timeline.add(fence);
 }
 
 void Lanes::complete(Position position) {
-  lanes_[index_of(position.lane)].timeline.complete(position.sequence);
+  Lane& completed = lanes_[index_of(position.lane)];
+  completed.timeline.complete(position.sequence);
+  views_[index_of(position.lane)].idle = completed.timeline.completed() == completed.placed;
 }
 
 void Lanes::note_awaited(Position position) {
@@ -114,7 +127,7 @@ Frontier Lanes::tails() const {
 }
 
 void Lanes::write_state(StateWriter& writer) const {
-  writer(groups_, pile_, pile_may_block_, placements_);
+  writer(groups_, pile_, pile_may_block_, rhythm_, placements_);
   for (const Lane& lane : lanes_) {
     writer(lane.stream, lane.placed);
     if (lane.placed != 0) writer(lane);

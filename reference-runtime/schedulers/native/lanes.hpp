@@ -26,8 +26,9 @@ class Lanes {
   std::size_t pile_size() const { return pile_.size(); }
   /// Whether the driver may block on something in the pile until it is complete.
   bool pile_may_block() const { return pile_may_block_; }
-  /// Swaps the pile with `empty`.
-  void take_pile(std::vector<Ticket>& empty);
+  /// Swaps the pile with `empty`. With `whole_batches`, commands that would be cut off from their batch stay
+  /// for the next turn, by which time the rest of it may have come.
+  void take_pile(std::vector<Ticket>& empty, bool whole_batches);
   void publish(const IssueReport& report);
 
   bool exists(Position position) const {
@@ -82,8 +83,9 @@ class Lanes {
   std::vector<Group> groups_;
   std::vector<Ticket> pile_;
   bool pile_may_block_ = false;
+  Rhythm rhythm_;
   std::uint64_t placements_ = 0;
-  std::vector<LaneView> views_;  ///< Scratch.
+  std::vector<LaneView> views_;  ///< By lane. They follow from the lanes.
 };
 
 }  // namespace dagwright::native

@@ -1,9 +1,20 @@
 #include "native_scheduler.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <utility>
 
 namespace dagwright::native {
+namespace {
+
+/// What the body captured is gone before anyone can see the task complete.
+template <class Job>
+void run_and_drop(const Services& services, Job& job) {
+  run_host_task(services, job.command, job.queue, job.task);
+  job.task.body = nullptr;
+}
+
+}  // namespace
 
 NativeScheduler::NativeScheduler(const Services& services, const Options& options)
     : services_(services),
@@ -13,7 +24,11 @@ NativeScheduler::NativeScheduler(const Services& services, const Options& option
       splits_kernel_cache_(options.common.splits_kernel_cache),
       has_elastic_pool_(!options.common.host_threads),
       streams_(platform_, driver_),
-      dispatcher_(platform_, services.world, options.placement, options.batching, [this] { help(); }),
+      cursor_(platform_),
+      dispatcher_(
+          platform_, services.world, options.placement, options.batching,
+          Convoy::Setup{options.batching && has_elastic_pool_ ? &cursor_ : nullptr, options.convoy_after},
+          [this] { help(); }),
       progress_(platform_),
       helper_wanted_(platform_),
       issuer_(platform_, services, options.batching && driver_.traits().batches),
@@ -24,11 +39,14 @@ template <class Take>
 void NativeScheduler::wait_for(const Take& take_frontier) {
   const Recap recap(platform_);
   Progress progress;
+  std::optional<Duties> first_duties;
   {
     const auto dispatcher = dispatcher_.lock();
     progress.left = take_frontier(*dispatcher);
+    first_duties = dispatcher->expect(progress.left);
     dispatcher->advance(progress);
   }
+  if (first_duties) hand_out(*first_duties);
   while (const std::optional<Position> reached = await_device(progress, recap)) {
     Duties duties;
     {
@@ -139,7 +157,11 @@ void NativeScheduler::wait(Completion completion) {
 
 bool NativeScheduler::is_complete(Completion completion) {
   const Recap recap(platform_);
-  const Progress progress = dispatcher_.lock()->query(completion);
+  auto dispatcher = dispatcher_.lock();
+  const Progress progress = dispatcher->query(completion);
+  std::optional<Duties> first_duties = dispatcher->expect(progress.left);
+  dispatcher.unlock();
+  if (first_duties) hand_out(*first_duties);
   bool complete = progress.left.empty();
   if (const std::optional<Cover>& cover = progress.cover) {
     recap.keep_only("asking the device", cover);
@@ -195,15 +217,48 @@ Duties NativeScheduler::issue(Turn& turn) {
 }
 
 std::optional<HostJob> NativeScheduler::run(HostJob& job) {
-  run_host_task(services_, job.command, job.queue, job.task);
-  // What the body captured is gone before anyone can see the task complete.
-  job.task.body = nullptr;
-  platform_.checkpoint("retiring a host task", job);
+  if (job.node.sequence == 0) {
+    const Completion cut_off = run_convoy();
+    return cut_off.sequence != 0 ? retire(cut_off) : std::nullopt;
+  }
+  run_and_drop(services_, job);
+  return retire(job.node);
+}
 
+Completion NativeScheduler::run_convoy() {
+  // After a short leg it stays away from the lock, or it would take it for every task. That delays the news
+  // of their completion, so it grows only with the time that they took to submit.
+  constexpr std::size_t long_leg = 1024;
+  constexpr Nanoseconds linger_per_member_ns = 10;
+  constexpr Nanoseconds longest_linger_ns = 40'000;
+  Nanoseconds linger_ns = 3'000;
+  for (;;) {
+    Completion cut_off;
+    bool wake_waiters = false;
+    const std::span<Convoy::Member> leg =
+        dispatcher_.lock()->graph().convoy().next_leg(cut_off, wake_waiters);
+    platform_.checkpoint("took a leg", leg, cut_off, wake_waiters);
+    if (wake_waiters) progress_.notify_all();
+    if (leg.empty()) return cut_off;
+    bool goes_on = true;
+    for (std::span<Convoy::Member> left = leg; goes_on && !left.empty(); left = left.subspan(1)) {
+      platform_.checkpoint("running a member", left);
+      run_and_drop(services_, left.front());
+      platform_.checkpoint("ran a member", left);
+      goes_on = cursor_.step();
+    }
+    platform_.checkpoint("ran a leg");
+    linger_ns = std::min(linger_ns + linger_per_member_ns * std::ssize(leg), longest_linger_ns);
+    if (goes_on && leg.size() < long_leg) platform_.work(linger_ns);
+  }
+}
+
+std::optional<HostJob> NativeScheduler::retire(Completion node) {
+  platform_.checkpoint("retiring a host task", node);
   std::optional<Position> watched;
   // Kernels and host tasks that take turns then stay on one thread. A fixed pool has none to spare for that.
-  Duties duties = has_elastic_pool_ ? dispatcher_.lock()->finish_job(job.node, watched)
-                                    : dispatcher_.lock()->finish(job.node);
+  Duties duties =
+      has_elastic_pool_ ? dispatcher_.lock()->finish_job(node, watched) : dispatcher_.lock()->finish(node);
   if (watched) {
     platform_.checkpoint("about to watch", duties, watched);
     carry_out(duties);
@@ -235,6 +290,13 @@ void NativeScheduler::help() {
       platform_.checkpoint("helping", job);
       carry_out(job.duties);
       if (job.is_last) break;
+      if (job.escorts) {
+        constexpr Nanoseconds between_looks_ns = 250'000;
+        platform_.checkpoint("escorting");
+        platform_.sleep(between_looks_ns);
+        job = dispatcher_.lock()->look_at_convoy();
+        continue;
+      }
       platform_.checkpoint("watching", job.watched);
       const std::optional<Position> reached = await_device(job.progress, Recap(platform_));
       job = dispatcher_.lock()->next_job(job.watched, reached);

@@ -16,6 +16,7 @@ struct Options {
   bool batching = true;
   Placement placement;
   std::size_t lanes = 1;
+  std::uint64_t convoy_after = 1;
   CommonOptions common;
 };
 
@@ -61,6 +62,9 @@ class NativeScheduler final : public Scheduler {
   std::optional<Position> await_device(Progress& progress, const Recap& recap);
 
   std::optional<HostJob> run(HostJob& job);
+  /// Returns the node, if any, that the last member which it ran has become.
+  Completion run_convoy();
+  std::optional<HostJob> retire(Completion node);
   void help();
 
   Services services_;
@@ -70,10 +74,11 @@ class NativeScheduler final : public Scheduler {
   bool splits_kernel_cache_;
   bool has_elastic_pool_;
   Guarded<Streams> streams_;
+  Convoy::Cursor cursor_;
   Guarded<Dispatcher> dispatcher_;
   Condition progress_;
   Condition helper_wanted_;
-  Guarded<Issuer> issuer_;  ///< Only the thread that has the turn issues.
+  alignas(cache_line_bytes) Guarded<Issuer> issuer_;  ///< Only the thread that has the turn issues.
   WorkerPool<HostJob> host_workers_;
 };
 

@@ -1,7 +1,6 @@
 #include "node_table.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace dagwright::native {
 
@@ -16,7 +15,15 @@ Node& NodeTable::add(std::uint64_t sequence) {
   return node;
 }
 
+Node& NodeTable::adopt(std::uint64_t sequence) { return *(adopted_[sequence] = &add(sequence)); }
+
+Node* NodeTable::find_adopted(std::uint64_t sequence) {
+  const auto adopted = adopted_.find(sequence);
+  return adopted != adopted_.end() ? adopted->second : nullptr;
+}
+
 void NodeTable::remove(Node& node) {
+  if (!adopted_.empty()) adopted_.erase(node.self.sequence);
   meter_.charge(Work::retire);
   free_slots_.push_back(node.self.slot);
   node.self = {};
@@ -26,20 +33,22 @@ void NodeTable::remove(Node& node) {
   node.dependants.clear();
 }
 
-void NodeTable::add_to(Frontier& frontier, Completion completion) {
-  constexpr std::size_t worth_pruning = 8;
+void NodeTable::prune(Frontier& frontier) {
+  // Pruning only when half would go means that the list doubles or halves between two scans.
   auto& nodes = frontier.nodes;
-  if (is_node(completion) && nodes.size() >= worth_pruning && std::has_single_bit(nodes.size())) {
-    // Pruning only when half would go means that the list doubles or halves between two scans.
-    meter_.charge(Work::list_scan, nodes.size());
-    const auto pending = [&](Completion node) { return is_node(resolve(node)); };
-    if (2 * static_cast<std::size_t>(std::count_if(nodes.begin(), nodes.end(), pending)) <= nodes.size()) {
-      Frontier pruned{frontier.positions, {}};
-      for (const Completion node : nodes) pruned.add(resolve(node));
-      frontier = std::move(pruned);
+  meter_.charge(Work::list_scan, nodes.size());
+  const auto pending = [&](Completion node) { return is_node(resolve(node)); };
+  if (2 * static_cast<std::size_t>(std::count_if(nodes.begin(), nodes.end(), pending)) > nodes.size()) return;
+  std::size_t kept = 0;
+  for (const Completion node : nodes) {
+    const Completion resolved = resolve(node);
+    if (is_node(resolved)) {
+      nodes[kept++] = node;
+    } else if (resolved.sequence != 0) {
+      frontier.positions.add(position_of(resolved));
     }
   }
-  frontier.add(completion);
+  nodes.truncate(kept);
 }
 
 void NodeTable::write_state(StateWriter& writer) const {
@@ -49,7 +58,7 @@ void NodeTable::write_state(StateWriter& writer) const {
   }
   std::sort(live.begin(), live.end(),
             [](const Node* one, const Node* other) { return one->self.sequence < other->self.sequence; });
-  writer(live.size());
+  writer(first_deferred_, live.size());
   for (const Node* const node : live) writer(*node);
 }
 

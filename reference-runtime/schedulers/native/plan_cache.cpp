@@ -9,6 +9,8 @@ namespace {
 constexpr std::size_t smallest_useful_batch = 4;
 /// Instantiating a node costs two or three launches, and batching it saves two thirds of one.
 constexpr std::size_t uses_that_repay_a_plan = 3;
+/// A shorter plan that is made for one run has to repay itself well within it.
+constexpr std::size_t uses_that_repay_a_stopgap = 5;
 constexpr std::size_t most_patterns = 32;
 
 }  // namespace
@@ -37,20 +39,25 @@ PlanCache::Plan* PlanCache::choose(std::span<const Ticket> run, Owner owner) {
       platform_.reaches(run.size(), smallest_useful_batch, 2) ? pattern_at(run, owner) : nullptr;
   if (pattern == nullptr) return nullptr;
   const std::size_t matched = pattern->commands_matched(run);
-  Plan* wanted = nullptr;
-  for (auto plan = pattern->plans.rbegin(); plan != pattern->plans.rend(); ++plan) {
-    if (plan->length > matched || plan->refused || !platform_.reaches(plan->length, smallest_useful_batch, 2))
-      continue;
-    if (wanted == nullptr) wanted = &*plan;
-    const bool repays =
-        wanted == &*plan &&
-        platform_.reaches(plan->demand + matched, uses_that_repay_a_plan * plan->length, plan->length);
-    if (!plan->instance && !repays) continue;
-    if (wanted != &*plan) wanted->demand += plan->length;
-    return &*plan;
+  const auto fits = [&](const Plan& plan) {
+    return plan.length <= matched && !plan.refused &&
+           platform_.reaches(plan.length, smallest_useful_batch, 2);
+  };
+  const auto none = pattern->plans.rend();
+  const auto wanted = std::find_if(pattern->plans.rbegin(), none, fits);
+  if (wanted == none) return nullptr;
+  if (wanted->instance ||
+      platform_.reaches(wanted->demand + matched, uses_that_repay_a_plan * wanted->length, wanted->length))
+    return &*wanted;
+
+  auto shorter = std::find_if(wanted, none, [&](const Plan& plan) { return fits(plan) && plan.instance; });
+  if (shorter == none) {
+    shorter = std::find_if(wanted, none, [&](const Plan& plan) {
+      return fits(plan) && uses_that_repay_a_stopgap * plan.length <= matched;
+    });
   }
-  if (wanted != nullptr) ++wanted->demand;
-  return nullptr;
+  wanted->demand += shorter != none ? shorter->length : pattern->recurrence.period;
+  return shorter != none ? &*shorter : nullptr;
 }
 
 PlanCache::Pattern* PlanCache::pattern_at(std::span<const Ticket> run, Owner owner) {
@@ -73,7 +80,7 @@ PlanCache::Pattern* PlanCache::pattern_at(std::span<const Ticket> run, Owner own
   for (const Ticket& ticket : run.first(recurrence->period))
     pattern.signatures.push_back(recurrence->signature(ticket));
   for (std::size_t length = recurrence->period; length <= largest_batch; length *= 2)
-    pattern.plans.push_back({length});
+    pattern.plans.push_back({length, recurrence->period});
   return &pattern;
 }
 

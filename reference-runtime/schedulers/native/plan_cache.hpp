@@ -19,13 +19,14 @@ class PlanCache {
  public:
   struct Plan {
     std::size_t length = 0;
+    std::size_t period = 0;
     std::optional<BatchPlan> instance;
     std::vector<Batch::Edge> edges;
     std::size_t demand = 0;  ///< Commands that it could have carried.
     bool refused = false;
     Position last_launch;
 
-    auto fields() const { return std::tie(length, instance, edges, demand, refused, last_launch); }
+    auto fields() const { return std::tie(length, period, instance, edges, demand, refused, last_launch); }
   };
 
   /// Launches of one plan serialise, so a batch within a lane has that lane's plans, and any other the

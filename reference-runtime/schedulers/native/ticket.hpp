@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <tuple>
 #include <utility>
@@ -43,11 +44,33 @@ struct Ticket {
   }
 };
 
+/// Where to cut the pile so that it ends with a whole batch.
+struct Rhythm {
+  std::size_t period = 1;
+  std::size_t length = 1;   ///< Of the longest recent batch of that period.
+  std::size_t singles = 0;  ///< Since the last batch.
+
+  void note_batch(std::size_t its_period, std::size_t its_length) {
+    *this = {its_period, its_period == period ? std::max(length, its_length) : its_length};
+  }
+  void note_single() {
+    if (++singles >= 2 * length) *this = {};
+  }
+  /// How many of the next `count` commands would follow the last whole batch. With none, no cut helps.
+  std::size_t left_over(std::size_t count) const {
+    const std::size_t ahead = (period - singles % period) % period;
+    return count < ahead + length ? 0 : (count - ahead) % length;
+  }
+
+  auto fields() const { return std::tie(period, length, singles); }
+};
+
 /// What one turn at the driver has achieved.
 struct IssueReport {
   std::vector<Position> issued;
   LaneNews news;
   std::uint64_t batched = 0;
+  Rhythm rhythm;
 
   void clear() {
     issued.clear();
@@ -55,7 +78,7 @@ struct IssueReport {
     batched = 0;
   }
 
-  auto fields() const { return std::tie(issued, news); }
+  auto fields() const { return std::tie(issued, news, rhythm); }
 };
 
 }  // namespace dagwright::native

@@ -53,7 +53,7 @@ void Tracker::forget(BufferId buffer) {
 }
 
 void Tracker::validate(const Command& command) const {
-  if (graph_.nodes().size() >= max_held_commands) {
+  if (graph_.held() >= max_held_commands) {
     throw InputError(
         "more than the limit of 10,000,000 commands wait for the host; wait for some before submitting more");
   }
@@ -70,10 +70,15 @@ Completion Tracker::submit(Command& command, Effects& effects) {
   const bool is_barrier = std::holds_alternative<Barrier>(command.operation);
   QueueState* const queue =
       std::holds_alternative<HostAccess>(command.operation) ? nullptr : &queues_[index_of(command.queue)];
-  Task task{command.identity.id,  command.queue,        {},
-            Location::host,       command.event_wanted, blocks_issuer(command.operation),
-            footprint_of(command)};
+  Task task{command.identity.id,
+            command.queue,
+            {},
+            Location::host,
+            command.event_wanted,
+            blocks_issuer(command.operation),
+            0};
   if (!runs_on_host(command.operation)) {
+    task.footprint = footprint_of(command);
     task.lanes = queue->lanes;
     task.location = queue->location;
   }
@@ -81,7 +86,8 @@ Completion Tracker::submit(Command& command, Effects& effects) {
   for (const Access& access : command.accesses) {
     if (reads(access.mode)) fetch(access, task.location, effects);
   }
-  Frontier dependencies;
+  Frontier& dependencies = dependencies_;
+  dependencies.clear();
   for (const Access& access : command.accesses) {
     buffer_of(access).hazards.collect(access.range, access.mode, task.location, dependencies);
   }

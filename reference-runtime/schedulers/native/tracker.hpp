@@ -67,6 +67,7 @@ class Tracker {
   std::vector<std::optional<BufferState>> buffers_;
   std::vector<BufferId> free_buffers_;
   std::vector<LaneGroupId> transfers_;  ///< By location.
+  Frontier dependencies_;               ///< Scratch.
 };
 
 }  // namespace dagwright::native

@@ -53,7 +53,7 @@ class WideGate {
 
  private:
   /// About what one takes, with its share of events and waits.
-  static constexpr Nanoseconds launch_ns = 3'500;
+  static constexpr Nanoseconds launch_ns = 4'500;
   static constexpr std::size_t pauses_to_drain = 16;
   // In single launches.
   static constexpr std::size_t singles_that_end_a_series = 256;

@@ -18,10 +18,11 @@ constexpr std::uint8_t length_bits = 0xf;
 constexpr std::uint8_t read_bit = word_use(0, AccessMode::read);
 constexpr std::uint8_t write_bit = word_use(0, AccessMode::write);
 
+// With more registers, fewer threads would be resident than a kernel's share counts on.
 constexpr const char* cuda_prelude = R"(
 typedef unsigned long long u64;
 #define FUNCTION static __device__ __forceinline__
-#define KERNEL extern "C" __global__
+#define KERNEL extern "C" __global__ __maxnreg__(32)
 #define GLOBAL
 #define IS_FIRST_THREAD (blockIdx.x == 0 && threadIdx.x == 0)
 #define ATOMIC_ADD atomicAdd
@@ -82,14 +83,18 @@ FUNCTION void store_word(GLOBAL unsigned char* word, int bytes, bool whole, u64 
 }
 )";
 
-// The usual case comes first and has no jumps, since a short kernel's time goes on fetching its code.
+// The usual case comes first and has few jumps, since a short kernel's time goes on fetching its code. It
+// reads before it spins and writes after, so that a command which starts early reads a stale word.
 constexpr const char* kernel_template = R"(
 typedef struct {{ unsigned char of[{words}]; }} Uses;
 
-FUNCTION void carry(u64 identity, GLOBAL u64* digest, const Uses* uses, GLOBAL unsigned char* const* words, bool whole) {{
+FUNCTION void carry(u64 identity, u64 time_ns, GLOBAL u64* digest, const Uses* uses, GLOBAL unsigned char* const* words, bool whole) {{
+  const bool first = IS_FIRST_THREAD;
   u64 values[{words}];
   {unroll}
-  for (int i = 0; i < {words}; ++i) values[i] = uses->of[i] & {read} ? load_word(words[i], uses->of[i] & {length}, whole) : 0;
+  for (int i = 0; i < {words}; ++i) values[i] = first && uses->of[i] & {read} ? load_word(words[i], uses->of[i] & {length}, whole) : 0;
+  if (time_ns != 0) spin(time_ns);
+  if (!first) return;
   u64 hash = scramble(identity);
   {unroll}
   for (int i = 0; i < {words}; ++i) hash = uses->of[i] & {read} ? scramble(hash ^ values[i]) : hash;
@@ -104,12 +109,11 @@ KERNEL void {name}(u64 identity, u64 time_ns, GLOBAL u64* digest, Uses uses{para
   u64 misfit = 0;
   {unroll}
   for (int i = 0; i < {words}; ++i) misfit |= ((u64)words[i] | uses.of[i]) & 7;
-  if (__builtin_expect((time_ns | misfit) == 0, 1)) {{
-    if (IS_FIRST_THREAD) carry(identity, digest, &uses, words, true);
-    return;
+  if (__builtin_expect(misfit == 0, 1)) {{
+    carry(identity, time_ns, digest, &uses, words, true);
+  }} else {{
+    carry(identity, time_ns, digest, &uses, words, false);
   }}
-  if (time_ns != 0) spin(time_ns);
-  if (IS_FIRST_THREAD) carry(identity, digest, &uses, words, misfit == 0);
 }}
 )";
 
