@@ -21,6 +21,8 @@ dagwright_test(device_tests devices/api_test.cpp devices/scenarios_test.cpp)
 
 dagwright_test(simulated_tests
   runtime/argument_mask_test.cpp
+  runtime/batching_test.cpp
+  runtime/convoy_test.cpp
   runtime/faults_test.cpp
   runtime/promises_test.cpp
   runtime/upstream_schedulers_test.cpp

@@ -44,17 +44,18 @@ std::int64_t Expression::apply(Opcode opcode, std::int64_t left, std::int64_t ri
   // Each level of nesting holds at most one operand for each level of precedence, and a sign.
   std::array<std::int64_t, 4 * (max_nesting + 2)> stack;
   std::size_t size = 0;
-  for (const auto& [opcode, operand] : program_) {
-    if (opcode == Opcode::constant) {
-      stack[size++] = operand;
-    } else if (opcode == Opcode::index) {
-      stack[size++] = indexes[static_cast<std::size_t>(operand)];
+  std::int64_t top = 0;
+  for (const auto& [opcode, operand, has_right_operand] : program_) {
+    if (has_right_operand) {
+      top = apply(opcode, top, operand, place_);
+    } else if (opcode > Opcode::index) {
+      top = apply(opcode, stack[--size], top, place_);
     } else {
-      --size;
-      stack[size - 1] = apply(opcode, stack[size - 1], stack[size], place_);
+      stack[size++] = top;
+      top = opcode == Opcode::index ? indexes[static_cast<std::size_t>(operand)] : operand;
     }
   }
-  return stack[size - 1];
+  return top;
 }
 
 std::int64_t Expression::evaluate_within(std::int64_t low, std::int64_t high, std::string_view what,

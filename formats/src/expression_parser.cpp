@@ -254,9 +254,8 @@ class ExpressionParser {
       return left;
     }
     if (result.is_constant()) result.program_.push_back({Opcode::constant, result.constant_});
-    if (other.is_constant()) result.program_.push_back({Opcode::constant, other.constant_});
     result.program_.insert(result.program_.end(), other.program_.begin(), other.program_.end());
-    result.program_.push_back({opcode, 0});
+    result.program_.push_back({opcode, other.constant_, other.is_constant()});
     return left;
   }
 

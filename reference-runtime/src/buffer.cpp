@@ -41,11 +41,8 @@ void HostAccessor::release() noexcept {
   core->scheduler->release(event_.completion);
 }
 
-SubBuffer SubBuffer::sub_buffer(std::size_t offset, std::size_t size) const {
-  if (size == 0 || offset > range_.size() || size > range_.size() - offset) {
-    throw InputError("a sub-buffer must be a non-empty range within its buffer");
-  }
-  return {storage_, id_, {range_.begin + offset, range_.begin + offset + size}};
+void SubBuffer::refuse_range() {
+  throw InputError("a sub-buffer must be a non-empty range within its buffer");
 }
 
 HostAccessor SubBuffer::acquire(AccessMode mode, const Identity& identity, Origin origin) const {

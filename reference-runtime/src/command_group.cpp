@@ -39,22 +39,7 @@ CommandGroup CommandGroup::fill(const Endpoint& to, std::size_t bytes, std::uint
   return group;
 }
 
-CommandGroup& CommandGroup::argument_within_last_use(std::size_t offset) {
-  if (command_.accesses.empty() || offset >= command_.accesses.back().range.size()) {
-    throw InputError("the argument does not lie within the access that was declared last");
-  }
-  Arguments& list = arguments();
-  list.add(static_cast<void*>(nullptr));
-  buffer_pointers_.push_back({static_cast<std::uint32_t>(list.count() - 1),
-                              static_cast<std::uint32_t>(command_.accesses.size() - 1), offset});
-  return *this;
-}
-
-Arguments& CommandGroup::arguments() {
-  if (auto* const launch = std::get_if<Launch>(&command_.operation)) return launch->arguments;
-  if (auto* const task = std::get_if<HostTask>(&command_.operation)) return task->arguments;
-  throw InputError("only kernels and host tasks take arguments");
-}
+void CommandGroup::refuse(const char* why) { throw InputError(why); }
 
 void* CommandGroup::bind(const Endpoint& endpoint, std::uint32_t target, std::size_t bytes) {
   if (bytes == 0) throw InputError("a copy or fill needs at least one byte");
@@ -72,11 +57,9 @@ void* CommandGroup::bind(const Endpoint& endpoint, std::uint32_t target, std::si
   return nullptr;
 }
 
-void CommandGroup::set_pointer(std::uint32_t target, void* pointer) {
+void CommandGroup::set_endpoint(std::uint32_t target, void* pointer) {
   if (target == BufferPointer::source) {
     std::get<Copy>(command_.operation).from = pointer;
-  } else if (target != BufferPointer::destination) {
-    arguments().set_pointer(target, pointer);
   } else if (auto* const copy = std::get_if<Copy>(&command_.operation)) {
     copy->to = pointer;
   } else {

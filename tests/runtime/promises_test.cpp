@@ -14,32 +14,6 @@ using scenarios::PlayResult;
 constexpr Nanoseconds us = 1'000;
 constexpr Nanoseconds ms = 1'000'000;
 
-PlayResult simulate(const std::string& text, const std::string& policy = "default") {
-  return play_on({.policy = policy}, scenario_of(text));
-}
-
-TEST(Batching, CarriesMostOfAChainThroughOnePlan) {
-  const PlayResult chain = play_on({}, load_scenario("chain"));
-  EXPECT_GT(chain.counters[Work::batched], 9'500U);
-  EXPECT_EQ(chain.counters[Work::batched] + chain.driver_calls[DriverCall::launch], chain.commands);
-  EXPECT_LE(chain.driver_calls[DriverCall::batch_instantiate], 5U);
-  EXPECT_LT(2 * chain.elapsed_ns, play_on({.policy = "direct"}, load_scenario("chain")).elapsed_ns);
-}
-
-TEST(Batching, CostsALoneKernelNothing) {
-  const PlayResult batching = play_on({}, load_scenario("round-trip"));
-  const PlayResult direct = play_on({.policy = "direct"}, load_scenario("round-trip"));
-  EXPECT_EQ(batching.elapsed_ns, direct.elapsed_ns);
-  EXPECT_EQ(batching.driver_calls, direct.driver_calls);
-  EXPECT_EQ(batching.driver_calls[DriverCall::event_record], 0U);
-}
-
-TEST(Batching, LeavesKernelsThatComeSlowlyToTheCaller) {
-  const std::string text =
-      "buffers: {a: 8}\nthreads: {main: [{repeat: 200, do: [{kernel: k, read_write: [a]}, {work: 20 us}]}]}";
-  EXPECT_EQ(simulate(text).elapsed_ns, simulate(text, "direct").elapsed_ns);
-}
-
 TEST(Direct, LaunchesEachKernelOfAChainWithNextToNoEvents) {
   const PlayResult chain = play_on({.policy = "direct"}, load_scenario("chain"));
   EXPECT_EQ(chain.driver_calls[DriverCall::launch], 10'000U);

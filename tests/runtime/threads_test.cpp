@@ -70,6 +70,26 @@ TEST_P(RealThreads, MoreHostTasksThanCoresCanBlockAtOnce) {
 INSTANTIATE_TEST_SUITE_P(, RealThreads, testing::Values("default", "direct"),
                          [](const auto& test) { return test.param; });
 
+TEST(RealThreadsInAConvoy, RandomScenariosMatchTheirSequentialReplay) {
+  for_random_scenarios({.count = 100}, [](const std::string& text) {
+    return play_on({.device = "host", .policy_options = {{"convoy_after", "1"}}}, scenario_of(text))
+        .wrong_data.empty();
+  });
+}
+
+TEST(RealThreadsInAConvoy, AStencilSurvivesSlowTasksAndWaits) {
+  const auto scenario = scenario_of(R"(
+buffers: {u: {size: 8, count: 8}}
+threads:
+  main:
+    - repeat: 30000
+      index: i
+      do:
+        - {host_task: relax, read: [u(i % 8), u((i + 1) % 8)], write: [u((i + 4) % 8)], time: 1 ms * (i % 2999 == 0), event: e(i % 50)}
+        - {wait: e(7), when: i % 1777 == 0})");
+  EXPECT_EQ(play_on({.device = "host"}, scenario).checksum, play_on({.policy = "direct"}, scenario).checksum);
+}
+
 TEST(RealThreadsOfUpstream, AcppRunsRandomScenarios) {
   for (const char* const policy : {"acpp-2024", "acpp-instant", "acpp-query-everywhere"}) {
     for_random_scenarios({.count = 20, .polls = false}, [&](const std::string& text) {

@@ -15,6 +15,7 @@ TEST(Policies, ExtendFilesBesideThemAndPresets) {
   const Policy policy =
       load_policy(folder.write("mine.yaml", "extends: base.yaml\nlanes: 4"), {{"placement", "round-robin"}});
   EXPECT_EQ(policy.options, (OptionValues{{"batching", "off"},
+                                          {"convoy_after", "64"},
                                           {"host_threads", "3"},
                                           {"kernel_cache", "bundled"},
                                           {"lanes", "4"},

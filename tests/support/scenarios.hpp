@@ -17,6 +17,10 @@ scenarios::Scenario scenario_of(const std::string& text);
 scenarios::PlayResult play_on(Machine& machine, const scenarios::Scenario& scenario);
 scenarios::PlayResult play_on(OpenOptions options, const scenarios::Scenario& scenario);
 
+inline scenarios::PlayResult simulate(const std::string& text, const std::string& policy = "default") {
+  return play_on({.policy = policy}, scenario_of(text));
+}
+
 std::vector<std::string> workload_names();
 
 /// A line of the cases' `expected.tsv`.

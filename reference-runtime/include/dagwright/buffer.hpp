@@ -38,7 +38,10 @@ class HostAccessor {
 class SubBuffer {
  public:
   std::size_t size() const { return range_.size(); }
-  SubBuffer sub_buffer(std::size_t offset, std::size_t size) const;
+  SubBuffer sub_buffer(std::size_t offset, std::size_t size) const {
+    if (size == 0 || offset > range_.size() || size > range_.size() - offset) refuse_range();
+    return {storage_, id_, {range_.begin + offset, range_.begin + offset + size}};
+  }
   Access access(AccessMode mode) const { return {storage_, id_, mode, range_}; }
 
   /// Blocks until earlier conflicting commands are complete and the data is on the host.
@@ -50,6 +53,8 @@ class SubBuffer {
       : storage_(storage), id_(id), range_(range) {}
 
  private:
+  [[noreturn]] static void refuse_range();
+
   BufferStorage* storage_;
   BufferId id_;
   ByteRange range_;

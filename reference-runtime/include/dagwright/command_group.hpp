@@ -50,7 +50,15 @@ class CommandGroup {
   CommandGroup& argument(const Access& access) { return uses(access).argument_within_last_use(0); }
 
   /// Passes a pointer `offset` bytes into the access that was declared last.
-  CommandGroup& argument_within_last_use(std::size_t offset);
+  CommandGroup& argument_within_last_use(std::size_t offset) {
+    if (command_.accesses.empty() || offset >= command_.accesses.back().range.size())
+      refuse("the argument does not lie within the access that was declared last");
+    Arguments& list = arguments();
+    list.add(static_cast<void*>(nullptr));
+    buffer_pointers_.push_back({static_cast<std::uint32_t>(list.count() - 1),
+                                static_cast<std::uint32_t>(command_.accesses.size() - 1), offset});
+    return *this;
+  }
 
   /// Passes a value, or a pointer to untracked memory.
   template <class T>
@@ -89,9 +97,20 @@ class CommandGroup {
   };
 
   CommandGroup() {}  // NOLINT(modernize-use-equals-default): `= default` would zero all its room.
-  Arguments& arguments();
+  [[noreturn]] static void refuse(const char* why);
+
+  Arguments& arguments() {
+    if (auto* const launch = std::get_if<Launch>(&command_.operation)) return launch->arguments;
+    if (auto* const task = std::get_if<HostTask>(&command_.operation)) return task->arguments;
+    refuse("only kernels and host tasks take arguments");
+  }
+
   void* bind(const Endpoint& endpoint, std::uint32_t target, std::size_t bytes);
-  void set_pointer(std::uint32_t target, void* pointer);
+  void set_pointer(std::uint32_t target, void* pointer) {
+    target < BufferPointer::destination ? arguments().set_pointer(target, pointer)
+                                        : set_endpoint(target, pointer);
+  }
+  void set_endpoint(std::uint32_t target, void* pointer);
 
   Command command_;
   Kernel kernel_;

@@ -15,7 +15,7 @@ class SmallVector {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
-  SmallVector() noexcept { storage_.heap = nullptr; }
+  SmallVector() noexcept {}  // NOLINT(modernize-use-equals-default): `= default` would zero the storage.
   SmallVector(const SmallVector& other) { append(other); }
   SmallVector(SmallVector&& other) noexcept { take(other); }
   SmallVector& operator=(const SmallVector& other) {
@@ -34,8 +34,8 @@ class SmallVector {
   }
   ~SmallVector() { release(); }
 
-  T* data() { return spilled() ? storage_.heap : reinterpret_cast<T*>(storage_.local); }
-  const T* data() const { return spilled() ? storage_.heap : reinterpret_cast<const T*>(storage_.local); }
+  T* data() { return data_; }
+  const T* data() const { return data_; }
   T* begin() { return data(); }
   T* end() { return data() + size_; }
   const T* begin() const { return data(); }
@@ -62,6 +62,7 @@ class SmallVector {
   }
 
  private:
+  T* local() { return reinterpret_cast<T*>(local_); }
   bool spilled() const { return capacity_ > InlineCount; }
 
   void append(const SmallVector& other) {
@@ -72,12 +73,14 @@ class SmallVector {
     auto* const heap = static_cast<T*>(::operator new(capacity * sizeof(T)));
     std::memcpy(static_cast<void*>(heap), data(), size_ * sizeof(T));
     release();
-    storage_.heap = heap;
+    data_ = heap;
     capacity_ = static_cast<std::uint32_t>(capacity);
   }
 
   void take(SmallVector& other) {
-    if (other.size_ != 0 || other.spilled()) std::memcpy(&storage_, &other.storage_, sizeof storage_);
+    if (other.size_ != 0) std::memcpy(local_, other.local_, sizeof local_);
+    data_ = other.spilled() ? other.data_ : local();
+    other.data_ = other.local();
     size_ = other.size_;
     capacity_ = other.capacity_;
     other.size_ = 0;
@@ -85,15 +88,13 @@ class SmallVector {
   }
 
   void release() {
-    if (spilled()) ::operator delete(storage_.heap);
+    if (spilled()) ::operator delete(data_);
   }
 
+  T* data_ = local();
   std::uint32_t size_ = 0;
   std::uint32_t capacity_ = InlineCount;
-  union {
-    T* heap;
-    alignas(T) std::byte local[InlineCount * sizeof(T)];
-  } storage_;
+  alignas(T) std::byte local_[InlineCount * sizeof(T)];
 };
 
 }  // namespace dagwright

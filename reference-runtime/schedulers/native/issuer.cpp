@@ -116,6 +116,7 @@ Batch Issuer::draw_batch(std::span<const Ticket> tickets) {
   edges_.clear();
   for (const Ticket& ticket : tickets) {
     const auto node = static_cast<std::uint32_t>(nodes_.size());
+    const std::ptrdiff_t first_edge = std::ssize(edges_);
     Lane& lane = lane_of(ticket);
     if (lane.nodes.empty()) {
       batched_lanes_.push_back(&lane);
@@ -127,12 +128,11 @@ Batch Issuer::draw_batch(std::span<const Ticket> tickets) {
       if (sequence > producer.issued())
         edges_.push_back({producer.nodes[sequence - producer.issued() - 1], node});
     }
+    std::sort(edges_.begin() + first_edge, edges_.end(),
+              [](Batch::Edge one, Batch::Edge other) { return one.from < other.from; });
     lane.nodes.push_back(node);
     nodes_.push_back({ticket.command, &ticket.operation});
   }
-  std::sort(edges_.begin(), edges_.end(), [](Batch::Edge one, Batch::Edge other) {
-    return std::tie(one.to, one.from) < std::tie(other.to, other.from);
-  });
   return {nodes_, edges_};
 }
 

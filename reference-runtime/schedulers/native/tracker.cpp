@@ -84,7 +84,8 @@ Completion Tracker::submit(Command& command, Effects& effects) {
   }
 
   for (const Access& access : command.accesses) {
-    if (reads(access.mode)) fetch(access, task.location, effects);
+    if (reads(access.mode) && !buffer_of(access).residency.is_wholly_at(task.location))
+      fetch(access, task.location, effects);
   }
   Frontier& dependencies = dependencies_;
   dependencies.clear();

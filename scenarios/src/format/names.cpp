@@ -10,9 +10,7 @@ namespace dagwright::scenarios {
 using formats::fail;
 using formats::quoted;
 
-Reference::Span Reference::span(Indexes indexes) const {
-  if (!first) return {0, 0};
-  const std::int64_t low = first->evaluate(indexes);
+Reference::Span Reference::checked_span(std::int64_t low, Indexes indexes) const {
   const Span members{low, last ? last->evaluate(indexes) : low};
   if (members.first > members.last) return {0, -1};
   if (count != 0 && (members.first < 0 || members.last >= count)) {

@@ -113,18 +113,6 @@ const Stage::DeviceKernel& Stage::kernel(std::uint32_t spec, std::size_t words) 
                        [&](const DeviceKernel& function) { return function.words >= words; });
 }
 
-const StorageObject& Stage::live_object(std::uint32_t object, const formats::Place& place) const {
-  const StorageObject& named = scenario_.objects[object];
-  if (storage_[named.allocation].disposed.load(std::memory_order_relaxed)) {
-    refuse_disposed(scenario_, named, place);
-  }
-  return named;
-}
-
-SubBuffer Stage::buffer(const StorageObject& object) const {
-  return storage_[object.allocation].buffer->sub_buffer(object.range.begin, object.range.size());
-}
-
 Endpoint Stage::source(const StorageObject* object) const {
   if (object == nullptr) return host_source_;
   return is_tracked(*object) ? Endpoint(buffer(*object)) : Endpoint(address(*object));
@@ -132,11 +120,6 @@ Endpoint Stage::source(const StorageObject* object) const {
 
 Endpoint Stage::destination(const StorageObject* object) const {
   return object == nullptr ? host_destination_ : source(object);
-}
-
-AccessMode Stage::buffer_mode(const StorageObject& object, AccessMode mode) const {
-  const bool must_keep = scenario_.allocations[object.allocation].all_bytes_count;
-  return mode == AccessMode::write && must_keep ? AccessMode::read_write : mode;
 }
 
 void Stage::dispose(const StorageObject& object, Origin origin) {

@@ -3,13 +3,13 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <vector>
 
 #include "dagwright/runtime.hpp"
 #include "dagwright/scenarios/scenario.hpp"
 #include "replay.hpp"
+#include "step_values.hpp"
 
 namespace dagwright::scenarios {
 
@@ -33,11 +33,18 @@ class Stage {
   std::uint64_t& host_digest() { return host_digest_; }
 
   /// Throws `InputError` at `place` if the object has been destroyed or freed.
-  const StorageObject& live_object(std::uint32_t object, const formats::Place& place) const;
+  const StorageObject& live_object(std::uint32_t object, const formats::Place& place) const {
+    const StorageObject& named = scenario_.objects[object];
+    if (storage_[named.allocation].disposed.load(std::memory_order_relaxed))
+      refuse_disposed(scenario_, named, place);
+    return named;
+  }
   bool is_tracked(const StorageObject& object) const {
     return scenario_.allocations[object.allocation].tracked;
   }
-  SubBuffer buffer(const StorageObject& object) const;
+  SubBuffer buffer(const StorageObject& object) const {
+    return storage_[object.allocation].buffer->sub_buffer(object.range.begin, object.range.size());
+  }
   std::byte* address(const StorageObject& object) const {
     return storage_[object.allocation].memory + object.range.begin;
   }
@@ -47,7 +54,11 @@ class Stage {
 
   /// A command writes only an object's words. It may discard the other bytes unless a copy could move them
   /// into a word.
-  AccessMode buffer_mode(const StorageObject& object, AccessMode mode) const;
+  AccessMode buffer_mode(const StorageObject& object, AccessMode mode) const {
+    const bool must_keep =
+        mode == AccessMode::write && scenario_.allocations[object.allocation].all_bytes_count;
+    return must_keep ? AccessMode::read_write : mode;
+  }
 
   void dispose(const StorageObject& object, Origin origin);
 
@@ -70,7 +81,7 @@ class Stage {
   Runtime& runtime_;
   std::vector<Queue> queues_;
   std::vector<DeviceId> devices_in_use_;
-  std::deque<Storage> storage_;
+  std::vector<Storage> storage_;
   std::vector<void*> allocations_;
   std::vector<std::vector<DeviceKernel>> kernels_;  ///< Each name's functions, narrowest first.
   std::vector<std::uint64_t*> device_digests_;

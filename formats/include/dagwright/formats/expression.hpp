@@ -50,6 +50,7 @@ class Expression {
   struct Instruction {
     Opcode opcode;
     std::int64_t operand;
+    bool has_right_operand = false;  ///< Else an operator takes both from the stack.
   };
 
   static constexpr std::size_t max_nesting = 32;

@@ -30,7 +30,7 @@ class Positions {
   void clear() { positions_.clear(); }
 
  private:
-  SmallVector<Position, 2> positions_;
+  SmallVector<Position, 3> positions_;
 };
 
 }  // namespace dagwright

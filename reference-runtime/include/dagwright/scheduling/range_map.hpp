@@ -27,9 +27,7 @@ class RangeMap {
   /// The pieces that make up exactly `range`, valid until the next call.
   std::span<Piece> cut(ByteRange range) {
     if (range.begin == 0 && range.end == pieces_.back().range.end) return pieces_;
-    const std::size_t first = split_at(range.begin);
-    const std::size_t last = split_at(range.end);
-    return std::span(pieces_).subspan(first, last - first);
+    return cut_part(range);
   }
 
   /// Makes `range` one piece, and returns its value for the caller to overwrite.
@@ -45,6 +43,12 @@ class RangeMap {
   auto fields() const { return std::tie(pieces_); }
 
  private:
+  [[gnu::noinline]] std::span<Piece> cut_part(ByteRange range) {
+    const std::size_t first = split_at(range.begin);
+    const std::size_t last = split_at(range.end);
+    return std::span(pieces_).subspan(first, last - first);
+  }
+
   /// Returns the index of the piece that begins at `offset`.
   std::size_t split_at(std::size_t offset) {
     auto piece = std::partition_point(pieces_.begin(), pieces_.end(),

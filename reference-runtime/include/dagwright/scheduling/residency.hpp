@@ -23,6 +23,10 @@ class Residency {
  public:
   explicit Residency(const BufferStorage& storage);
 
+  /// A quick way to know that `bring` has nothing to do.
+  bool is_wholly_at(Location location) const {
+    return current_.pieces().size() == 1 && (current_.pieces()[0].value >> index_of(location) & 1) != 0;
+  }
   /// The moves, in order, that make `range` current at `location`. From now on it counts as current there.
   Moves bring(ByteRange range, Location location);
   void overwrite(ByteRange range, Location location);

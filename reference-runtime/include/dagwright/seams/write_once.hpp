@@ -17,14 +17,7 @@ class WriteOnce {
   template <class Make>
   const T& get(const Make& make) {
     made_.mutex_.glance();
-    if (!published_.load(std::memory_order_acquire)) {
-      const auto made = made_.lock();
-      if (!*made) {
-        value_ = make();
-        *made = true;
-        published_.store(true, std::memory_order_release);
-      }
-    }
+    if (!published_.load(std::memory_order_acquire)) make_once(make);
     return value_;
   }
 
@@ -32,6 +25,15 @@ class WriteOnce {
   const T& peek() const { return value_; }
 
  private:
+  template <class Make>
+  [[gnu::noinline]] void make_once(const Make& make) {
+    const auto made = made_.lock();
+    if (*made) return;
+    value_ = make();
+    *made = true;
+    published_.store(true, std::memory_order_release);
+  }
+
   Guarded<bool> made_;
   std::atomic<bool> published_{false};
   T value_{};

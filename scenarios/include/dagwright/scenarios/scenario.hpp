@@ -35,7 +35,11 @@ struct Reference {
   std::optional<Expression> last;
 
   /// The members' indexes. Throws `InputError` if one is out of range.
-  Span span(Indexes indexes) const;
+  Span span(Indexes indexes) const {
+    const std::int64_t low = first ? first->evaluate(indexes) : 0;
+    return !first || (!last && low >= 0 && low < count) ? Span{low, low} : checked_span(low, indexes);
+  }
+  Span checked_span(std::int64_t low, Indexes indexes) const;
   /// For a declared name and no range: the member's position in the scenario's table.
   std::uint32_t member(Indexes indexes) const {
     return base + static_cast<std::uint32_t>(span(indexes).first);
