@@ -5,8 +5,8 @@
 #include <simgrid/s4u.hpp>
 #include <vector>
 
-#include "rounds.hpp"
 #include "task_graphs.hpp"
+#include "timing.hpp"
 
 namespace dagwright::benchmarks {
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <span>
 
 #include "dagwright/scenarios/player.hpp"
@@ -41,12 +40,6 @@ void hold(const Contest& contest) {
 
 }  // namespace
 
-double time_ns(const std::function<void()>& work) {
-  const auto began = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - began).count();
-}
-
 Contender through_player(std::string name, Machine& machine, const std::string& policy,
                          const std::string& scenario, const formats::Overrides& params) {
   return {std::move(name), [=, &machine] {
@@ -58,10 +51,6 @@ Contender through_player(std::string name, Machine& machine, const std::string& 
             require(result.wrong_data.empty(), result.wrong_data.c_str());
             return static_cast<double>(result.elapsed_ns);
           }};
-}
-
-void require(bool right, const char* what) {
-  if (!right) throw Error(std::string("wrong results: ") + what);
 }
 
 int hold(int count, char** words,

@@ -6,6 +6,7 @@
 
 #include "dagwright/dagwright.hpp"
 #include "dagwright/formats/settings.hpp"
+#include "timing.hpp"
 
 namespace dagwright::benchmarks {
 
@@ -24,14 +25,9 @@ struct Contest {
   int rounds = 21;
 };
 
-double time_ns(const std::function<void()>& work);
-
 /// The elapsed time of a shipped scenario on a new runtime.
 Contender through_player(std::string name, Machine& machine, const std::string& policy,
                          const std::string& scenario, const formats::Overrides& params = {});
-
-/// Throws unless the results are right.
-void require(bool right, const char* what);
 
 /// Runs the contests whose names contain one of the program's arguments, or all. After a warm-up, each round
 /// runs every contender once, and a row gives the median of the rounds' ratios. Returns the exit code.

@@ -15,11 +15,14 @@ struct TaskGraph {
   std::size_t cells() const { return is_stencil ? 2 * width : width; }
 
   /// A stencil's task overwrites its cell, and any other updates it.
-  std::size_t written_by(std::size_t task) const { return is_stencil ? (task + width) % cells() : task % width; }
+  std::size_t written_by(std::size_t task) const {
+    return is_stencil ? (task + width) % cells() : task % width;
+  }
 
   SmallVector<std::size_t, 3> read_by(std::size_t task) const {
     SmallVector<std::size_t, 3> read;
-    for (const std::size_t earlier : is_stencil ? predecessors_of(task + cells()) : read) read.push_back(written_by(earlier));
+    for (const std::size_t earlier : is_stencil ? predecessors_of(task + cells()) : read)
+      read.push_back(written_by(earlier));
     return read;
   }
 
@@ -30,7 +33,8 @@ struct TaskGraph {
     earlier.push_back(task - width);
     if (!is_stencil) return earlier;
     const std::size_t row = task - task % width - width;
-    for (const std::size_t shift : {width - 1, std::size_t{1}}) earlier.push_back(row + (task + shift) % width);
+    for (const std::size_t shift : {width - 1, std::size_t{1}})
+      earlier.push_back(row + (task + shift) % width);
     return earlier;
   }
 };

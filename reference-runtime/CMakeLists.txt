@@ -30,6 +30,7 @@ dagwright_library(runtime
   schedulers/dpcpp/options.cpp
   schedulers/dpcpp/sketch.cpp
   schedulers/dpcpp/walker.cpp
+  schedulers/native/arranger.cpp
   schedulers/native/convoy.cpp
   schedulers/native/dispatcher.cpp
   schedulers/native/graph.cpp

@@ -91,7 +91,7 @@ void ReusableGraph::launch(CUstream stream, const Batch& batch) {
 
 ReusableGraph& GraphPlan::graph_for(const Batch& batch) {
   // A kernel that was launched early holds its slots while it waits, which other streams could have used. A
-  // batch with branches already holds those streams' work.
+  // batch with branches is made only of kernels that have been short.
   const std::uint64_t most_blocks = is_chain(batch) ? 16 : UINT64_MAX;
   const bool early = std::all_of(batch.nodes.begin(), batch.nodes.end(), [&](const Batch::Node& node) {
     const auto* const launch = std::get_if<Launch>(node.operation);

@@ -62,6 +62,18 @@ TEST(Batching, CostsLongKernelsAndShortBurstsNextToNothing) {
   }
 }
 
+TEST(Batching, KeepsUnrelatedQueuesApart) {
+  const PlayResult result = simulate(R"(
+queues: {a: {in_order: true}, b: {in_order: true}}
+threads:
+  main:
+    - repeat: 1000
+      index: i
+      do: [{kernel: k, queue: a, time: (i == 300) * 50 ms}, {kernel: k, queue: b, time: (i == 400) * 50 ms}])");
+  EXPECT_LT(result.elapsed_ns, 55'000'000);
+  EXPECT_GT(10 * result.counters[Work::batched], 8 * result.commands);
+}
+
 TEST(Batching, KeepsABoundedNumberOfPlans) {
   struct CountsPlans : DriverDouble {
     explicit CountsPlans(Driver& real) : DriverDouble(real, [](DriverCall /*call*/) { return true; }) {}

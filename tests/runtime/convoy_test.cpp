@@ -54,6 +54,18 @@ threads:
   }
 }
 
+TEST(Convoy, GivesUpWhereItDoesNotPay) {
+  for (const char* const steps :
+       {"{repeat: 5000, index: i, do: [{host_task: h, do: [{set: f(i)}]}, {await: f(i)}]}",
+        "{repeat: 200, do: [{repeat: 128, do: [{host_task: h, time: 3 us}]}, {wait: q}]}",
+        "{repeat: 2000, do: [{host_task: h, queue: s, time: 20 us}]}, {kernel: k}, "
+        "{repeat: 300, do: [{host_task: h, queue: s, time: 20 us}]}, {host_task: free, time: 50 ms}"}) {
+    const std::string text =
+        fmt::format("queues: {{q: {{}}, s: {{in_order: true}}}}\nthreads: {{main: [{}]}}", steps);
+    EXPECT_LT(100 * simulate(text).elapsed_ns, 105 * simulate(text, "direct").elapsed_ns) << steps;
+  }
+}
+
 TEST(Convoy, RunsRandomScenariosWithRightData) {
   for_random_scenarios({.count = 300}, [](const std::string& text) {
     return play_on({.policy_options = {{"convoy_after", "1"}}}, scenario_of(text)).wrong_data.empty();

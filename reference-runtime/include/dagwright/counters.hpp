@@ -21,7 +21,7 @@ enum class Work : std::uint8_t {
   retire,
   player_step,
   bypass,   ///< A command that went to a lane without entering the graph.
-  batched,  ///< A kernel launched as part of a batch.
+  batched,  ///< A command launched as part of a batch.
   pause,  ///< Back-pressure. Charged just before a wait for the device, it excuses that wait in a submission.
 };
 

@@ -10,6 +10,7 @@ Completion Convoy::join(std::uint64_t sequence, const Task& task, HostTask&& bod
   if (size() == 0) {
     first_ = sequence;
     nodes_.defer_from(sequence);
+    if (std::exchange(backed_off_, false)) carried_ = carried_at_last_look_ = 0;
   }
   std::vector<Member>& members = waiting_.members;
   Member& member = members.emplace_back(task, std::move(body));
@@ -41,7 +42,7 @@ void Convoy::note_awaited(Completion member) {
 }
 
 void Convoy::note_node_finished() {
-  if (size() != 0) ++nodes_finished_;
+  node_finished_ = needs_escort();
   while (!gate_.empty() && nodes_.find(gate_.back()) == nullptr) gate_.pop_back();
 }
 
@@ -56,12 +57,14 @@ void Convoy::pass(std::size_t finished, bool& wake_waiters) {
 }
 
 std::span<Convoy::Member> Convoy::next_leg(Completion& cut_off, bool& wake_waiters) {
+  const bool goes_on = !running_.members.empty() && !disbanded_leg_;
   pass(running_.members.size(), wake_waiters);
   running_.members.clear();
   running_.dependencies.clear();
   passed_ = 0;
   disbanded_leg_ = false;
   cut_off = std::exchange(cut_off_, {});
+  if (!earns_its_keep(goes_on)) back_off();
   has_runner_ = may_depart();
   if (!has_runner_) return {};
   std::swap(running_, waiting_);
@@ -69,23 +72,43 @@ std::span<Convoy::Member> Convoy::next_leg(Completion& cut_off, bool& wake_waite
   return running_.members;
 }
 
-bool Convoy::keeps_pace(bool& wake_waiters) {
-  // About one a microsecond. The graph costs a fraction of that, and would let the tasks overlap.
-  constexpr std::size_t least_progress = 256;
-  // Nodes are slow even if they are empty, since each contends with the submitter for the lock.
-  constexpr std::uint64_t members_per_node = 32;
+bool Convoy::earns_its_keep(bool goes_on) {
+  constexpr Nanoseconds first_credit_ns = 10'000;
+  constexpr Nanoseconds most_saved_ns = 200'000;
+  const Nanoseconds now_ns = platform_.now();
+  const Nanoseconds saved_ns =
+      goes_on ? std::min(credit_ns_ - (now_ns - departed_ns_), most_saved_ns) : first_credit_ns;
+  credit_ns_ = saved_ns + slowest_member_ns * std::ssize(waiting_.members);
+  departed_ns_ = now_ns;
+  if (!goes_on || platform_.choose(credit_ns_ >= 0)) return true;
+  credit_ns_ = first_credit_ns;
+  return false;
+}
+
+void Convoy::back_off() {
   constexpr std::uint64_t carried_that_repays_a_stall = 4096;
   constexpr std::uint64_t longest_streak = 1 << 16;
+  // One convoy counts once.
+  if (std::exchange(backed_off_, true)) return;
+  const std::uint64_t longer =
+      carried_ < carried_that_repays_a_stall ? std::min(4 * streak_needed_, longest_streak) : 0;
+  streak_needed_ = std::max(shortest_streak_, longer);
+  streak_ = 0;
+}
+
+bool Convoy::keeps_pace(bool& wake_waiters) {
+  constexpr std::size_t least_progress = between_looks_ns / slowest_member_ns;
   if (is_running()) pass(cursor_->word_.load(), wake_waiters);
-  const std::uint64_t progress = carried_ - std::exchange(carried_at_last_look_, carried_) +
-                                 members_per_node * std::exchange(nodes_finished_, 0);
-  // A runner that is between legs is held up by no task, and nodes would start no sooner.
-  const bool is_overdue = (is_running() || !gate_.empty()) && needs_escort() && first_ <= due_;
-  due_ = needs_escort() ? first_ + size() - 1 : 0;
-  if (!is_overdue || platform_.reaches(progress, least_progress, 1)) return true;
-  streak_needed_ = carried_ >= carried_that_repays_a_stall
-                       ? shortest_streak_
-                       : std::max(shortest_streak_, std::min(4 * streak_needed_, longest_streak));
+  const std::uint64_t progress = carried_ - std::exchange(carried_at_last_look_, carried_);
+  const std::uint64_t due = std::exchange(due_, needs_escort() ? first_ + size() - 1 : 0);
+  const bool gate_is_opening = std::exchange(node_finished_, false);
+  if (!needs_escort() || first_ > due || platform_.reaches(progress, least_progress, 1)) return true;
+  // A runner that is between legs is held up by no task. Nor are nodes that still finish while a submitter
+  // floods the lock, and more of them would only make that worse.
+  if (!is_running() &&
+      (gate_.empty() || (gate_is_opening && platform_.reaches(due_ - due, least_progress, 1))))
+    return true;
+  back_off();
   return false;
 }
 
@@ -101,7 +124,7 @@ void Convoy::disband(const Link& link, bool& wake_waiters) {
   waiting_.members.clear();
   waiting_.dependencies.clear();
   gate_.clear();
-  first_ = last_loose_ = streak_ = due_ = carried_ = carried_at_last_look_ = nodes_finished_ = 0;
+  first_ = last_loose_ = streak_ = due_ = carried_ = carried_at_last_look_ = 0;
 }
 
 void Convoy::adopt(Leg& leg, std::size_t from, bool first_has_started, const Link& link) {

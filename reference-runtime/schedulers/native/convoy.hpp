@@ -22,6 +22,8 @@ namespace dagwright::native {
 /// dependencies. Only the cursor is used outside the lock.
 class Convoy {
  public:
+  static constexpr Nanoseconds between_looks_ns = 250'000;
+
   struct Member {
     Member(const Task& given, HostTask&& body)
         : command(given.command), queue(given.queue), task(std::move(body)) {}
@@ -98,10 +100,13 @@ class Convoy {
   auto fields() const {
     return std::tie(running_, waiting_, first_, passed_, gate_, awaited_, last_loose_, streak_,
                     streak_needed_, has_runner_, disbanded_leg_, cut_off_, due_, carried_,
-                    carried_at_last_look_, nodes_finished_);
+                    carried_at_last_look_, node_finished_, backed_off_);
   }
 
  private:
+  /// The graph costs less than this for each task, and would let them overlap.
+  static constexpr Nanoseconds slowest_member_ns = 1'000;
+
   struct Leg {
     std::vector<Member> members;
     std::vector<Completion> dependencies;  ///< Of each member in turn.
@@ -111,6 +116,10 @@ class Convoy {
 
   bool is_running() const { return passed_ != running_.members.size(); }
   bool may_depart() const { return gate_.empty() && !waiting_.members.empty(); }
+  /// Whether members have lately come and gone faster than the graph would take them.
+  bool earns_its_keep(bool goes_on);
+  /// Ends the streak and, unless this convoy has carried many, makes the next wait for a longer one.
+  void back_off();
   /// Retires the members of the running leg that come before `finished`.
   void pass(std::size_t finished, bool& wake_waiters);
   void adopt(Leg& leg, std::size_t from, bool first_has_started, const Link& link);
@@ -138,7 +147,12 @@ class Convoy {
   std::uint64_t due_ = 0;  ///< The last member's sequence at the escort's last look.
   std::uint64_t carried_ = 0;
   std::uint64_t carried_at_last_look_ = 0;
-  std::uint64_t nodes_finished_ = 0;  ///< Since that look.
+  bool node_finished_ = false;  ///< Since that look.
+  bool backed_off_ = false;
+
+  // Only `Platform::choose` may see what follows from these.
+  Nanoseconds departed_ns_ = 0;
+  Nanoseconds credit_ns_ = 0;
 };
 
 }  // namespace dagwright::native

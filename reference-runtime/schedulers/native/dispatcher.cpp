@@ -19,7 +19,7 @@ Dispatcher::Dispatcher(const World& world, const Placement& placement, bool batc
 
 Completion Dispatcher::submit(Command& command, Duties& duties) {
   tracker_.validate(command);
-  pace_.note_submission();
+  if (std::holds_alternative<Launch>(command.operation)) pace_.note_kernel();
   announce(world_, command, meter_);
   const Completion completion = tracker_.submit(command, duties.effects);
   settle(duties);

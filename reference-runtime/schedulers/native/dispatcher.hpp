@@ -24,8 +24,8 @@ struct Turn {
 
 /// What a thread has to do once it has dropped the lock, in the order of the members.
 struct Duties {
-  Duties() {
-  }  // NOLINT(modernize-use-equals-default): `= default` would zero all the room for a job and a turn.
+  // NOLINTNEXTLINE(modernize-use-equals-default): `= default` would zero all the room for a job and a turn.
+  Duties() {}
 
   Effects effects;
   std::size_t helpers_to_wake = 0;

@@ -15,6 +15,9 @@ namespace dagwright::native {
 
 inline constexpr std::uint32_t node_timeline = UINT32_MAX;
 
+/// The lanes among which a command may be placed: one for an in-order queue.
+enum class LaneGroupId : std::uint32_t {};
+
 inline bool is_node(Completion completion) { return completion.timeline == node_timeline; }
 inline Completion completion_of(Position position) {
   return {position.sequence, static_cast<std::uint32_t>(position.lane)};

@@ -14,12 +14,12 @@ bool can_be_batched(const Ticket& ticket) {
 
 bool may_be_awaited(const Ticket& ticket) { return ticket.fence_before != FenceBefore::no; }
 
-/// The longest prefix of one device's kernels and fills, cut where someone waits.
+/// The longest prefix of kernels and fills of one family and device, cut where someone waits.
 std::span<const Ticket> run_at(std::span<const Ticket> tickets) {
   if (!can_be_batched(tickets.front())) return tickets.first(1);
   return {tickets.begin(), std::find_if(tickets.begin() + 1, tickets.end(), [&](const Ticket& ticket) {
             return !can_be_batched(ticket) || ticket.device != tickets.front().device ||
-                   ticket.fence_before == FenceBefore::always;
+                   ticket.family != tickets.front().family || ticket.fence_before == FenceBefore::always;
           })};
 }
 
@@ -40,7 +40,8 @@ Issuer::Issuer(const Services& services, bool batching)
         return lanes_.at(position.lane).completed() >= position.sequence;
       }) {}
 
-void Issuer::issue(std::span<const Ticket> pile, IssueReport& report) {
+void Issuer::issue(std::span<Ticket> pile, IssueReport& report) {
+  if (batching_) arranger_.arrange(pile, services_.world.platform);
   for (std::span<const Ticket> run; !pile.empty();) {
     if (run.empty()) run = batching_ ? run_at(pile) : pile;
     std::size_t issued = batching_ && run.size() > 1 ? issue_batch(run) : 0;

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "arranger.hpp"
 #include "dagwright/scheduling/driver_lane.hpp"
 #include "plan_cache.hpp"
 #include "ticket.hpp"
@@ -15,17 +16,17 @@ namespace dagwright::native {
 
 /// Turns a pile of tickets into driver calls. It has one user at a time, who holds no graph lock.
 ///
-/// Consecutive kernels and fills of one device may go out as a batch, whose edges are the order of their
-/// lanes and their waits. The stream of one of its lanes carries it, and the others follow that stream
+/// Consecutive kernels and fills of one family and device may go out as a batch, whose edges are the order of
+/// their lanes and their waits. The stream of one of its lanes carries it, and the others follow that stream
 /// afterwards.
 class Issuer {
  public:
   Issuer(const Services& services, bool batching);
 
   /// Issues and flushes the whole pile, and fills in `report`, which must be empty.
-  void issue(std::span<const Ticket> pile, IssueReport& report);
+  void issue(std::span<Ticket> pile, IssueReport& report);
 
-  auto fields() const { return std::tie(lanes_, devices_, plans_, rhythm_); }
+  auto fields() const { return std::tie(lanes_, devices_, arranger_, plans_, rhythm_); }
 
  private:
   struct Lane : DriverLane {
@@ -60,6 +61,7 @@ class Issuer {
   bool batching_;
   std::map<DeviceId, Device> devices_;
   std::map<LaneId, Lane> lanes_;
+  Arranger arranger_;
   PlanCache plans_;
   Rhythm rhythm_;
   // The rest is scratch.

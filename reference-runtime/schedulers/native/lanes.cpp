@@ -28,6 +28,7 @@ Position Lanes::place(const Task& task, Operation&& operation, const Positions& 
   prefetch_room(pile_);
   Ticket& ticket = pile_.emplace_back(std::move(operation));
   ticket.command = task.command;
+  ticket.group = task.lanes;
   ticket.stream = lane.stream;
   ticket.device = lane.device;
   ticket.fence_before = fence_before(lane, task);
@@ -38,29 +39,11 @@ Position Lanes::place(const Task& task, Operation&& operation, const Positions& 
     }
   }
 
-  ticket.shape = shape_of(ticket, lane);
   ticket.position = {id, ++lane.placed};
-  lane.last_used = ++placements_;
-  views_[index_of(id)] = {.idle = false, .last_used = placements_};
+  views_[index_of(id)] = {.idle = false, .last_used = ++placements_};
   lane.tail_needs = task.event_wanted ? FenceBefore::if_single : FenceBefore::no;
   lane.tail_footprint = task.footprint;
   return ticket.position;
-}
-
-std::uint64_t Lanes::shape_of(const Ticket& ticket, const Lane& own) const {
-  // No batch reaches so far back.
-  constexpr std::uint64_t far = 128;
-  const auto distance = [&](const Lane& to) {
-    return to.placed == 0 ? far : std::min(placements_ - to.last_used, far);
-  };
-  std::uint64_t shape = fold(0, distance(own));
-  if (const auto* const fill = std::get_if<Fill>(&ticket.operation))
-    shape = fold(fold(shape, fill->bytes), fill->pattern_bytes);
-  for (const Position wait : ticket.waits) {
-    const std::uint64_t behind_tail = lane(wait).placed - wait.sequence;
-    if (distance(lane(wait)) + behind_tail < far) shape += fold(fold(1, distance(lane(wait))), behind_tail);
-  }
-  return shape;
 }
 
 LaneId Lanes::choose(Group group, const Positions& dependencies) {
@@ -128,9 +111,10 @@ Frontier Lanes::tails() const {
 
 void Lanes::write_state(StateWriter& writer) const {
   writer(groups_, pile_, pile_may_block_, rhythm_, placements_);
-  for (const Lane& lane : lanes_) {
+  for (std::size_t index = 0; index < lanes_.size(); ++index) {
+    const Lane& lane = lanes_[index];
     writer(lane.stream, lane.placed);
-    if (lane.placed != 0) writer(lane);
+    if (lane.placed != 0) writer(lane, views_[index].last_used);
   }
 }
 

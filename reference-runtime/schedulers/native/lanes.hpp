@@ -56,14 +56,11 @@ class Lanes {
     Location location{};
     LaneTimeline timeline;
     std::uint64_t placed = 0;
-    std::uint64_t last_used = 0;
     Positions waited_for;
     FenceBefore tail_needs = FenceBefore::no;  ///< Whatever comes next.
     std::uint64_t tail_footprint = 0;
 
-    auto fields() const {
-      return std::tie(stream, timeline, placed, last_used, waited_for, tail_needs, tail_footprint);
-    }
+    auto fields() const { return std::tie(stream, timeline, placed, waited_for, tail_needs, tail_footprint); }
   };
 
   struct Group {
@@ -74,7 +71,6 @@ class Lanes {
   };
 
   const Lane& lane(Position position) const { return lanes_[index_of(position.lane)]; }
-  std::uint64_t shape_of(const Ticket& ticket, const Lane& own) const;
   LaneId choose(Group group, const Positions& dependencies);
   static FenceBefore fence_before(const Lane& lane, const Task& next);
 
@@ -85,7 +81,7 @@ class Lanes {
   bool pile_may_block_ = false;
   Rhythm rhythm_;
   std::uint64_t placements_ = 0;
-  std::vector<LaneView> views_;  ///< By lane. They follow from the lanes.
+  std::vector<LaneView> views_;  ///< By lane.
 };
 
 }  // namespace dagwright::native

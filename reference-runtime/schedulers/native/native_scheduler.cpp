@@ -158,8 +158,9 @@ void NativeScheduler::wait(Completion completion) {
 bool NativeScheduler::is_complete(Completion completion) {
   const Recap recap(platform_);
   auto dispatcher = dispatcher_.lock();
-  const Progress progress = dispatcher->query(completion);
+  Progress progress = dispatcher->query(completion);
   std::optional<Duties> first_duties = dispatcher->expect(progress.left);
+  if (first_duties) progress = dispatcher->query(completion);
   dispatcher.unlock();
   if (first_duties) hand_out(*first_duties);
   bool complete = progress.left.empty();
@@ -291,9 +292,8 @@ void NativeScheduler::help() {
       carry_out(job.duties);
       if (job.is_last) break;
       if (job.escorts) {
-        constexpr Nanoseconds between_looks_ns = 250'000;
         platform_.checkpoint("escorting");
-        platform_.sleep(between_looks_ns);
+        platform_.sleep(Convoy::between_looks_ns);
         job = dispatcher_.lock()->look_at_convoy();
         continue;
       }

@@ -14,9 +14,6 @@
 
 namespace dagwright::native {
 
-/// The lanes among which a command may be placed: one for an in-order queue.
-enum class LaneGroupId : std::uint32_t {};
-
 /// A command, or a move of data, apart from its dependencies and its operation.
 struct Task {
   CommandId command{};

@@ -21,7 +21,7 @@ class Pace {
            (burst_ >= burst_that_repays_a_thread || last_burst_ >= burst_that_repays_a_wake_up);
   }
 
-  void note_submission() { ++burst_; }
+  void note_kernel() { ++burst_; }
 
   /// The first turn after a wait is not timed, so a program that waits for each result never reads the clock.
   bool wants_turn_timed() { return !std::exchange(just_waited_, false); }
@@ -40,7 +40,7 @@ class Pace {
 
  private:
   static constexpr std::uint32_t streak_that_is_ahead = 3;
-  // A burst is the submissions between two waits. The last one predicts the present one.
+  // A burst is the kernels between two waits. The last one predicts the present one.
   static constexpr std::uint64_t burst_that_repays_a_wake_up = 16;
   static constexpr std::uint64_t burst_that_repays_a_thread = 64;
   /// A longer turn was a large pile or a blocked call, which says nothing about one launch.

@@ -79,8 +79,12 @@ PlanCache::Pattern* PlanCache::pattern_at(std::span<const Ticket> run, Owner own
   Pattern& pattern = patterns_.emplace_front(Pattern{owner, *recurrence, {}, sum, {}});
   for (const Ticket& ticket : run.first(recurrence->period))
     pattern.signatures.push_back(recurrence->signature(ticket));
+  // A fill is cheaper to issue singly than a kernel, and by itself never repays a plan.
+  const bool has_kernel =
+      std::any_of(run.begin(), run.begin() + static_cast<std::ptrdiff_t>(recurrence->period),
+                  [](const Ticket& ticket) { return std::holds_alternative<Launch>(ticket.operation); });
   for (std::size_t length = recurrence->period; length <= largest_batch; length *= 2)
-    pattern.plans.push_back({length, recurrence->period});
+    pattern.plans.push_back({.length = length, .period = recurrence->period, .refused = !has_kernel});
   return &pattern;
 }
 

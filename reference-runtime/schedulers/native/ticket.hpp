@@ -30,17 +30,21 @@ struct Ticket {
 
   CommandId command{};
   Position position;
+  LaneGroupId group{};
   Stream stream{};
   DeviceId device{};
   FenceBefore fence_before = FenceBefore::no;
   std::uint64_t lane_completed = 0;  ///< What was known of the lane when the command was placed.
-  /// A hash of its kind, and of how far back its predecessors were placed. Equal shapes give equal batches.
-  std::uint64_t shape = 0;
-  Positions waits;  ///< On other lanes of the context, all earlier in the pile.
+  Positions waits;                   ///< On other lanes of the context, all earlier in the pile.
   Operation operation;
 
+  // The `Arranger` fills these in.
+  std::uint32_t family = 0;
+  /// A hash of its kind, and of how far back its predecessors lie. Equal shapes give equal batches.
+  std::uint64_t shape = 0;
+
   auto fields() const {
-    return std::tie(command, position, stream, device, fence_before, lane_completed, shape, waits, operation);
+    return std::tie(command, position, group, stream, device, fence_before, lane_completed, waits, operation);
   }
 };
 

@@ -54,7 +54,7 @@ class StateWriter {
   void write(const std::variant<Alternatives...>& value) {
     write(value.index());
     std::visit(
-        [this](const auto& alternative) {
+        [&](const auto& alternative) {
           if constexpr (requires { alternative.fields(); }) write(alternative);
         },
         value);
