@@ -25,7 +25,6 @@ struct Releaser {
   }
 };
 
-using OwnedContext = std::unique_ptr<_cl_context, Releaser<clReleaseContext>>;
 using OwnedQueue = std::unique_ptr<_cl_command_queue, Releaser<clReleaseCommandQueue>>;
 using OwnedProgram = std::unique_ptr<_cl_program, Releaser<clReleaseProgram>>;
 using OwnedKernel = std::unique_ptr<_cl_kernel, Releaser<clReleaseKernel>>;

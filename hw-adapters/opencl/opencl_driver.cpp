@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <mutex>
 
 #include "dagwright/hw/adapter.hpp"
@@ -88,28 +89,35 @@ std::vector<cl_device_id> usable_devices() {
   return usable;
 }
 
+/// One for each set of devices, for the life of the process. NVIDIA's driver never frees a context that has
+/// filled shared memory, and each holds half a gigabyte of the device.
+cl_context context_for(const std::vector<cl_device_id>& devices) {
+  static std::mutex mutex;
+  static std::map<std::vector<cl_device_id>, cl_context> contexts;
+  const std::lock_guard lock(mutex);
+  cl_context& context = contexts[devices];
+  cl_int status = CL_SUCCESS;
+  if (context == nullptr)
+    context = clCreateContext(nullptr, static_cast<cl_uint>(devices.size()), devices.data(), nullptr, nullptr,
+                              &status);
+  check(status, "clCreateContext");
+  return context;
+}
+
 class OpenclDriver final : public Driver {
  public:
   OpenclDriver(DriverTraits traits, std::vector<cl_device_id> devices)
       : Driver(std::move(traits)),
         devices_(std::move(devices)),
-        context_(make_context(devices_)),
+        context_(context_for(devices_)),
         zeroing_queue_(make_queue({}, Priority::normal)),
-        kernels_(context_.get()) {}
+        kernels_(context_) {}
 
   void destroy(Stream stream) noexcept override { delete &from_handle<StreamRecord>(stream); }
   void destroy(DriverEvent event) noexcept override { delete &from_handle<EventSlot>(event); }
   void destroy(Function /*function*/) noexcept override {}
 
  private:
-  static OwnedContext make_context(const std::vector<cl_device_id>& devices) {
-    cl_int status = CL_SUCCESS;
-    OwnedContext context(clCreateContext(nullptr, static_cast<cl_uint>(devices.size()), devices.data(),
-                                         nullptr, nullptr, &status));
-    check(status, "clCreateContext");
-    return context;
-  }
-
   cl_device_id physical(DeviceId device) const { return devices_[index_of(device) % devices_.size()]; }
 
   OwnedQueue make_queue(DeviceId device, Priority priority) const {
@@ -120,7 +128,7 @@ class OpenclDriver final : public Driver {
         device_text(physical(device), CL_DEVICE_EXTENSIONS).find("cl_khr_priority_hints") !=
         std::string::npos;
     cl_int status = CL_SUCCESS;
-    OwnedQueue queue(clCreateCommandQueueWithProperties(context_.get(), physical(device),
+    OwnedQueue queue(clCreateCommandQueueWithProperties(context_, physical(device),
                                                         takes_hints ? hint.data() : nullptr, &status));
     check(status, "clCreateCommandQueueWithProperties");
     return queue;
@@ -142,19 +150,19 @@ class OpenclDriver final : public Driver {
 
   void* do_allocate(MemoryKind kind, DeviceId /*device*/, std::size_t bytes) override {
     const cl_svm_mem_flags grain = kind == MemoryKind::pinned ? CL_MEM_SVM_FINE_GRAIN_BUFFER : 0;
-    void* const memory = clSVMAlloc(context_.get(), CL_MEM_READ_WRITE | grain, bytes, 0);
+    void* const memory = clSVMAlloc(context_, CL_MEM_READ_WRITE | grain, bytes, 0);
     if (memory == nullptr)
       throw DeviceError("clSVMAlloc failed: no room for " + std::to_string(bytes) + " bytes");
     const cl_uchar zero = 0;
     cl_int status = clEnqueueSVMMemFill(zeroing_queue_.get(), memory, &zero, 1, bytes, 0, nullptr, nullptr);
     if (status == CL_SUCCESS) status = clFinish(zeroing_queue_.get());
-    if (status != CL_SUCCESS) clSVMFree(context_.get(), memory);
+    if (status != CL_SUCCESS) clSVMFree(context_, memory);
     check(status, "zeroing new memory");
     return memory;
   }
 
   void do_free(MemoryKind /*kind*/, DeviceId /*device*/, void* memory) noexcept override {
-    clSVMFree(context_.get(), memory);
+    clSVMFree(context_, memory);
   }
 
   Function do_compile(DeviceId device, const KernelDefinition& kernel) override {
@@ -216,7 +224,7 @@ class OpenclDriver final : public Driver {
   void do_wait(Stream stream) override { check(clFinish(queue_of(stream)), "clFinish"); }
 
   std::vector<cl_device_id> devices_;
-  OwnedContext context_;
+  cl_context context_;
   OwnedQueue zeroing_queue_;
   KernelStore kernels_;
 };

@@ -19,7 +19,7 @@ struct SmallStep {
   std::optional<int> event{};  ///< The step of its thread that it follows or waits for.
   int held_for = 0;            ///< An accessor is released after this many more steps.
 
-  auto operator<=>(const SmallStep&) const = default;
+  auto operator<=>(const SmallStep&) const = default;  // NOLINT(modernize-use-nullptr): it has no pointer.
 };
 
 /// The first thread is no shorter than the second.
