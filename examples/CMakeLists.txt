@@ -5,3 +5,11 @@ add_test(NAME Example.ScalesOnTheHost COMMAND scale_example host)
 
 add_library(serial_plugin MODULE plugin/serial.cpp)
 target_link_libraries(serial_plugin PRIVATE dagwright::runtime)
+
+find_package(CUDAToolkit 12.4 QUIET)
+if(TARGET dagwright-cuda AND TARGET CUDA::cublas)
+  add_executable(cublas_example cublas.cpp)
+  target_link_libraries(cublas_example PRIVATE dagwright::dagwright CUDA::cublas)
+  add_test(NAME Example.CallsCublas COMMAND cublas_example)
+  set_tests_properties(Example.CallsCublas PROPERTIES SKIP_REGULAR_EXPRESSION "no CUDA device|libcuda")
+endif()

@@ -3,6 +3,7 @@ find_package(simdjson REQUIRED)
 dagwright_library(scenarios
   src/format/declarations.cpp
   src/format/names.cpp
+  src/format/own_kernels.cpp
   src/format/scenario.cpp
   src/format/step_reader.cpp
   src/format/step_syntax.cpp

@@ -11,13 +11,15 @@ target_link_libraries(test_support PUBLIC dagwright::studies fmt::fmt GTest::gmo
 function(dagwright_test name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_support)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES 
+                       PROPERTIES TIMEOUT 300 ENVIRONMENT DAGWRIGHT_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
 endfunction()
 
 # Real threads and no fibers, so that ThreadSanitizer can run it.
 dagwright_test(thread_tests runtime/threads_test.cpp)
 
-dagwright_test(device_tests devices/api_test.cpp devices/scenarios_test.cpp)
+dagwright_test(device_tests devices/api_test.cpp devices/own_work_test.cpp devices/scenarios_test.cpp)
+target_link_libraries(device_tests PRIVATE ${CMAKE_DL_LIBS})
 
 dagwright_test(simulated_tests
   runtime/argument_mask_test.cpp

@@ -1,35 +1,13 @@
 #include "cuda_device.hpp"
 
-#include <nvrtc.h>
-
 #include <array>
-#include <memory>
 
+#include "cuda_compiler.hpp"
 #include "dagwright/error.hpp"
-#include "early_launch.hpp"
+#include "disk_cache.hpp"
 
 namespace dagwright::hw::cuda {
 namespace {
-
-using cuda::check;
-
-void check(nvrtcResult result, const char* call) {
-  if (result != NVRTC_SUCCESS)
-    throw DeviceError(std::string(call) + " failed: " + nvrtcGetErrorString(result));
-}
-
-struct ProgramDeleter {
-  void operator()(nvrtcProgram program) const { nvrtcDestroyProgram(&program); }
-};
-
-template <auto GetSize, auto Get>
-std::string output_of(nvrtcProgram program) {
-  std::size_t size = 0;
-  check(GetSize(program, &size), "reading NVRTC's output");
-  std::string output(size, '\0');
-  check(Get(program, output.data()), "reading NVRTC's output");
-  return output;
-}
 
 LoadedKernel describe(CUfunction function, const std::string& name, bool launches_early) {
   LoadedKernel loaded{function, name, {}, launches_early};
@@ -82,6 +60,7 @@ int Device::attribute(CUdevice_attribute which) const {
 
 LoadedKernel Device::load(const KernelDefinition& kernel) {
   const ContextScope scope(context_);
+  if (kernel.on_stream) return {.name = kernel.name, .on_stream = kernel.on_stream};
   if (kernel.native != nullptr) return describe(static_cast<CUfunction>(kernel.native), kernel.name, false);
   const std::pair key(kernel.name, kernel.cuda_source.empty() ? kernel.binary : kernel.cuda_source);
   if (key.second.empty())
@@ -91,20 +70,37 @@ LoadedKernel Device::load(const KernelDefinition& kernel) {
   return found != built_.end() ? found->second : built_.emplace(key, build(kernel)).first->second;
 }
 
+std::string Device::circumstances() const {
+  std::array<char, 256> name{};
+  int driver = 0;
+  check(cuDeviceGetName(name.data(), name.size(), device_), "cuDeviceGetName");
+  check(cuDriverGetVersion(&driver), "cuDriverGetVersion");
+  return std::string(name.data()) + ", driver " + std::to_string(driver) + ", " + compiler_version();
+}
+
 LoadedKernel Device::build(const KernelDefinition& kernel) {
   if (kernel.cuda_source.empty())
     return describe(load_module(kernel.binary, kernel.name), kernel.name, false);
-  const Image image = compile(kernel);
-  constexpr int first_major_with_early_launch = 9;
-  const std::optional<std::string> prepared = prepare_for_early_launch(image.ptx, image.entry);
-  if (prepared && attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) >= first_major_with_early_launch) {
+  const auto load = [&](const Image& image) {
     try {
-      return describe(load_module(*prepared, image.entry), kernel.name, true);
+      if (!image.early_ptx.empty())
+        return describe(load_module(image.early_ptx, image.entry), kernel.name, true);
     } catch (const DeviceError&) {
       // A driver that is older than the toolkit refuses its PTX, but takes its cubin.
     }
+    return describe(load_module(image.cubin, image.entry), kernel.name, false);
+  };
+  const int capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                         attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+  const DiskEntry cached(kernel.cuda_source, {kernel.name, std::to_string(capability), circumstances()});
+  try {
+    if (const std::optional<std::string> stored = cached.read()) return load(Image::unpack(*stored));
+  } catch (const DeviceError&) {
+    // The driver has changed in a way that its version does not show.
   }
-  return describe(load_module(image.cubin, image.entry), kernel.name, false);
+  const Image image = compile(kernel, capability);
+  cached.write(image.pack());
+  return load(image);
 }
 
 CUfunction Device::load_module(const std::string& image, const std::string& entry) {
@@ -114,30 +110,6 @@ CUfunction Device::load_module(const std::string& image, const std::string& entr
   CUfunction function = nullptr;
   check(cuModuleGetFunction(&function, module, entry.c_str()), ("finding kernel " + entry).c_str());
   return function;
-}
-
-Device::Image Device::compile(const KernelDefinition& kernel) const {
-  nvrtcProgram program = nullptr;
-  check(nvrtcCreateProgram(&program, kernel.cuda_source.c_str(), "kernel.cu", 0, nullptr, nullptr),
-        "nvrtcCreateProgram");
-  const std::unique_ptr<std::remove_pointer_t<nvrtcProgram>, ProgramDeleter> owner(program);
-  // Asking for the lowered name serves C++ kernels and templates as well as extern "C" ones.
-  check(nvrtcAddNameExpression(program, kernel.name.c_str()), "nvrtcAddNameExpression");
-
-  const std::string architecture = "--gpu-architecture=sm_" +
-                                   std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)) +
-                                   std::to_string(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
-  const std::array options{architecture.c_str()};
-  if (const nvrtcResult result = nvrtcCompileProgram(program, options.size(), options.data());
-      result != NVRTC_SUCCESS) {
-    throw DeviceError("kernel " + kernel.name + " does not compile (" + nvrtcGetErrorString(result) + "):\n" +
-                      output_of<nvrtcGetProgramLogSize, nvrtcGetProgramLog>(program));
-  }
-
-  const char* entry = nullptr;
-  check(nvrtcGetLoweredName(program, kernel.name.c_str(), &entry), "nvrtcGetLoweredName");
-  return {output_of<nvrtcGetCUBINSize, nvrtcGetCUBIN>(program),
-          output_of<nvrtcGetPTXSize, nvrtcGetPTX>(program), entry};
 }
 
 }  // namespace dagwright::hw::cuda

@@ -46,6 +46,7 @@ struct LoadedKernel {
   std::string name;
   std::vector<std::size_t> parameter_sizes;
   bool launches_early = false;  ///< See `prepare_for_early_launch`.
+  StreamCallback on_stream{};   ///< In place of the function.
 
   /// The driver reads as many bytes as the kernel declares, whatever it was given.
   void check_arguments(const Arguments& arguments) const;
@@ -66,13 +67,7 @@ class Device {
   LoadedKernel load(const KernelDefinition& kernel);
 
  private:
-  struct Image {
-    std::string cubin;
-    std::string ptx;
-    std::string entry;
-  };
-
-  Image compile(const KernelDefinition& kernel) const;
+  std::string circumstances() const;
   LoadedKernel build(const KernelDefinition& kernel);
   CUfunction load_module(const std::string& image, const std::string& entry);
 

@@ -7,6 +7,7 @@
 #include "cuda_graph.hpp"
 #include "dagwright/hw/adapter.hpp"
 #include "handles.hpp"
+#include "stream_callback.hpp"
 
 namespace dagwright::hw::cuda {
 namespace {
@@ -141,6 +142,12 @@ class CudaDriver final : public Driver {
   }
 
   void do_launch(Stream stream, CommandId /*command*/, const Launch& launch) override {
+    if (launch.calls_back) {
+      const auto& kernel = from_handle<const LoadedKernel>(launch.function);
+      return with<StreamRecord>(stream, [&](CUstream native) {
+        call_on_stream(kernel.on_stream, kernel.name, native, launch.arguments);
+      });
+    }
     const KernelParameters parameters(launch);
     const CUDA_KERNEL_NODE_PARAMS& given = parameters.get();
     const CUresult result = with<StreamRecord>(stream, [&](CUstream native) {

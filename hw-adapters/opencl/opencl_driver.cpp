@@ -7,12 +7,14 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <map>
 #include <mutex>
 
 #include "dagwright/hw/adapter.hpp"
 #include "handles.hpp"
 #include "opencl_kernels.hpp"
+#include "stream_callback.hpp"
 
 namespace dagwright::hw::opencl {
 namespace {
@@ -35,6 +37,8 @@ class EventSlot {
   std::mutex mutex_;
   Shared event_;
 };
+
+using Enqueue = std::function<void(cl_command_queue, const Launch&)>;
 
 struct StreamRecord {
   OwnedQueue queue;
@@ -115,7 +119,7 @@ class OpenclDriver final : public Driver {
 
   void destroy(Stream stream) noexcept override { delete &from_handle<StreamRecord>(stream); }
   void destroy(DriverEvent event) noexcept override { delete &from_handle<EventSlot>(event); }
-  void destroy(Function /*function*/) noexcept override {}
+  void destroy(Function function) noexcept override { delete &from_handle<Enqueue>(function); }
 
  private:
   cl_device_id physical(DeviceId device) const { return devices_[index_of(device) % devices_.size()]; }
@@ -135,8 +139,8 @@ class OpenclDriver final : public Driver {
   }
 
   /// Adds work to the stream, and forgets a tail marker that does not cover it.
-  template <class Enqueue>
-  static void extend(Stream stream, const Enqueue& enqueue) {
+  template <class Add>
+  static void extend(Stream stream, const Add& enqueue) {
     auto& record = from_handle<StreamRecord>(stream);
     enqueue(record.queue.get());
     const std::lock_guard lock(record.mutex);
@@ -166,18 +170,26 @@ class OpenclDriver final : public Driver {
   }
 
   Function do_compile(DeviceId device, const KernelDefinition& kernel) override {
-    return to_handle<Function>(&kernels_.load(physical(device), kernel));
+    if (kernel.on_stream) {
+      return to_handle<Function>(new Enqueue(
+          [callback = kernel.on_stream, name = kernel.name](cl_command_queue queue, const Launch& launch) {
+            call_on_stream(callback, name, queue, launch.arguments);
+          }));
+    }
+    return to_handle<Function>(
+        new Enqueue(std::bind_front(&SharedKernel::enqueue, &kernels_.load(physical(device), kernel))));
   }
 
   void do_launch(Stream stream, CommandId /*command*/, const Launch& launch) override {
-    extend(stream, [&](cl_command_queue queue) {
-      from_handle<SharedKernel>(launch.function).enqueue(queue, launch);
-    });
+    extend(stream, [&](cl_command_queue queue) { from_handle<Enqueue>(launch.function)(queue, launch); });
   }
 
   void do_copy(Stream stream, CommandId /*command*/, const Copy& copy) override {
+    // NVIDIA's driver may read a pageable source during the call, whatever the queue still waits for. So an
+    // earlier copy into that memory has to be over by then.
     extend(stream, [&](cl_command_queue queue) {
-      check(clEnqueueSVMMemcpy(queue, CL_FALSE, copy.to, copy.from, copy.bytes, 0, nullptr, nullptr),
+      check(clEnqueueSVMMemcpy(queue, copy.pageable ? CL_TRUE : CL_FALSE, copy.to, copy.from, copy.bytes, 0,
+                               nullptr, nullptr),
             "clEnqueueSVMMemcpy");
     });
   }
@@ -252,6 +264,7 @@ std::unique_ptr<Driver> open(Platform& /*platform*/, const DriverRequest& reques
   const bool is_gpu = (device_info<cl_device_type>(first, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
   traits.resident_threads = device_info<cl_uint>(first, CL_DEVICE_MAX_COMPUTE_UNITS) * (is_gpu ? 2048 : 256);
   traits.needs_flush = true;
+  traits.pageable_copy_blocks = true;
   traits.reaches_pinned = has_memory(first, CL_DEVICE_SVM_FINE_GRAIN_BUFFER);
   return std::make_unique<OpenclDriver>(std::move(traits), std::move(devices));
 }

@@ -1,9 +1,67 @@
 #include "opencl_kernels.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
+#include "disk_cache.hpp"
+
 namespace dagwright::hw::opencl {
+namespace {
+
+struct Build {
+  cl_device_id device;
+  std::string name;
+  std::string options;
+
+  /// `status` is that of the program's creation.
+  OwnedKernel from(cl_program program, cl_int status) const {
+    check(status, ("loading kernel " + name).c_str());
+    if (clBuildProgram(program, 1, &device, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
+      throw DeviceError("kernel " + name + " does not compile:\n" +
+                        query_text([&](std::size_t size, void* to, std::size_t* needed) {
+                          return clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, to,
+                                                       needed);
+                        }));
+    }
+    OwnedKernel built(clCreateKernel(program, name.c_str(), &status));
+    check(status, ("finding kernel " + name).c_str());
+    return built;
+  }
+
+  OwnedKernel from_binary(cl_context context, const std::string& binary) const {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+    const std::size_t size = binary.size();
+    cl_int status = CL_SUCCESS;
+    const OwnedProgram program(
+        clCreateProgramWithBinary(context, 1, &device, &size, &bytes, nullptr, &status));
+    return from(program.get(), status);
+  }
+};
+
+template <class T>
+bool list_of(cl_program program, cl_program_info what, std::vector<T>& list) {
+  const std::size_t bytes = list.size() * sizeof(T);  // NOLINT(bugprone-sizeof-expression)
+  return clGetProgramInfo(program, what, bytes, list.data(), nullptr) == CL_SUCCESS;
+}
+
+/// Empty if the driver gives none.
+std::string binary_of(cl_program program, cl_device_id device) {
+  std::vector<cl_uint> count(1);
+  if (!list_of(program, CL_PROGRAM_NUM_DEVICES, count)) return "";
+  std::vector<cl_device_id> devices(count[0]);
+  std::vector<std::size_t> sizes(count[0]);
+  if (!list_of(program, CL_PROGRAM_DEVICES, devices) || !list_of(program, CL_PROGRAM_BINARY_SIZES, sizes))
+    return "";
+  const auto index =
+      static_cast<std::size_t>(std::find(devices.begin(), devices.end(), device) - devices.begin());
+  std::string binary(sizes.at(index), '\0');
+  std::vector<char*> destinations(count[0]);
+  destinations[index] = binary.data();
+  return list_of(program, CL_PROGRAM_BINARIES, destinations) ? binary : "";
+}
+
+}  // namespace
 
 SharedKernel::SharedKernel(OwnedKernel kernel, std::string name)
     : kernel_(std::move(kernel)), name_(std::move(name)) {
@@ -52,32 +110,29 @@ SharedKernel& KernelStore::load(cl_device_id device, const KernelDefinition& ker
 }
 
 OwnedKernel KernelStore::build(cl_device_id device, const KernelDefinition& kernel) const {
-  cl_int status = CL_SUCCESS;
-  OwnedProgram program;
-  if (!kernel.opencl_source.empty()) {
-    const char* text = kernel.opencl_source.c_str();
-    program.reset(clCreateProgramWithSource(context_, 1, &text, nullptr, &status));
-  } else if (!kernel.binary.empty()) {
-    const auto* bytes = reinterpret_cast<const unsigned char*>(kernel.binary.data());
-    const std::size_t size = kernel.binary.size();
-    program.reset(clCreateProgramWithBinary(context_, 1, &device, &size, &bytes, nullptr, &status));
-  } else {
-    throw DeviceError("kernel " + kernel.name + " has no OpenCL source or binary");
-  }
-  check(status, ("loading kernel " + kernel.name).c_str());
-
   // OpenCL C has no clock of its own, so a kernel that counts cycles is told their rate.
-  const std::string options =
-      "-DDAGWRIGHT_CLOCK_MHZ=" + std::to_string(device_info<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY));
-  if (clBuildProgram(program.get(), 1, &device, options.c_str(), nullptr, nullptr) != CL_SUCCESS) {
-    throw DeviceError("kernel " + kernel.name + " does not compile:\n" +
-                      query_text([&](std::size_t size, void* to, std::size_t* needed) {
-                        return clGetProgramBuildInfo(program.get(), device, CL_PROGRAM_BUILD_LOG, size, to,
-                                                     needed);
-                      }));
+  const Build wanted{
+      device, kernel.name,
+      "-DDAGWRIGHT_CLOCK_MHZ=" + std::to_string(device_info<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY))};
+  if (kernel.opencl_source.empty() && kernel.binary.empty())
+    throw DeviceError("kernel " + kernel.name + " has no OpenCL source or binary");
+  if (kernel.opencl_source.empty()) return wanted.from_binary(context_, kernel.binary);
+
+  // The compiler is part of the driver.
+  const DiskEntry cached(kernel.opencl_source,
+                         {wanted.options, device_text(device, CL_DEVICE_NAME),
+                          device_text(device, CL_DEVICE_VERSION), device_text(device, CL_DRIVER_VERSION)});
+  try {
+    if (const std::optional<std::string> stored = cached.read()) return wanted.from_binary(context_, *stored);
+  } catch (const DeviceError&) {
+    // The driver has changed in a way that its version does not show.
   }
-  OwnedKernel built(clCreateKernel(program.get(), kernel.name.c_str(), &status));
-  check(status, ("finding kernel " + kernel.name).c_str());
+  cl_int status = CL_SUCCESS;
+  const char* text = kernel.opencl_source.c_str();
+  const OwnedProgram program(clCreateProgramWithSource(context_, 1, &text, nullptr, &status));
+  OwnedKernel built = wanted.from(program.get(), status);
+  if (const std::string binary = cached ? binary_of(program.get(), device) : ""; !binary.empty())
+    cached.write(binary);
   return built;
 }
 

@@ -41,6 +41,8 @@ flush: 0
 allocate: 20 us
 free: 20 us
 compile: 40 ms
+load_cached: 300 us
+kernels_cached: false
 copy_latency: 1 us
 device_bandwidth: 1500 GB
 host_bandwidth: 50 GB

@@ -30,6 +30,7 @@ class KernelRecord {
 
   RuntimeCore& core() const { return core_; }
   const std::string& name() const { return definition_.name; }
+  bool calls_back() const { return definition_.on_stream != nullptr; }
   const ArgumentMask& mask() const { return mask_; }
 
  private:

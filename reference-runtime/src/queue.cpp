@@ -37,6 +37,7 @@ Event Queue::submit(CommandGroup& group, Origin origin) const {
   if (launch != nullptr) {
     if (kernel == nullptr || &kernel->core() != core_) throw InputError("the kernel is not this runtime's");
     launch->function = kernel->function_on(device_);
+    launch->calls_back = kernel->calls_back();
   }
   inspect_untracked_ends(command.operation, core_->memory);
 

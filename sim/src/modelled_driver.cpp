@@ -81,7 +81,8 @@ void ModelledDriver::do_free(MemoryKind /*kind*/, DeviceId device, void* memory)
 }
 
 Function ModelledDriver::do_compile(DeviceId /*device*/, const KernelDefinition& kernel) {
-  enter(DriverCall::compile, kernel.compile_ns >= 0 ? kernel.compile_ns : model_.compile_ns, false);
+  const Nanoseconds compile_ns = kernel.compile_ns >= 0 ? kernel.compile_ns : model_.compile_ns;
+  enter(DriverCall::compile, model_.kernels_cached ? model_.load_cached_ns : compile_ns, false);
   kernels_.push_back({&kernel});
   return shown<Function>(kernels_.size() - 1);
 }

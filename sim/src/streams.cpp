@@ -128,7 +128,7 @@ bool Streams::dispatch_head(std::uint32_t hardware_queue) {
       retire_head(stream);
     } else if (auto& held = streams_[item.awaited.stream].held_queues;
                std::find(held.begin(), held.end(), hardware_queue) == held.end()) {
-      held.push_back(hardware_queue);
+      held.insert(std::upper_bound(held.begin(), held.end(), hardware_queue), hardware_queue);
     }
     return passes;
   }

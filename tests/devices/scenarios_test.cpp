@@ -50,6 +50,18 @@ TEST_P(Scenarios, EveryPresetGivesEveryWorkloadTheSameChecksum) {
   }
 }
 
+TEST_P(Scenarios, ACopyFromPageableMemorySeesAnEarlierCopyIntoIt) {
+  expect_right_data(scenario_of(R"(
+queues: {one: {in_order: true}, other: {in_order: true}}
+memory: {p: 64, r: 64, h: {size: 64, place: pageable}}
+threads:
+  main:
+    - {kernel: slow, write: [p], time: 5 ms}
+    - {copy: p, to: h, event: down}
+    - {copy: h, to: r, queue: other, after: [down]})"),
+                    {"default", "direct", "dpcpp-2024", "acpp-2024"});
+}
+
 TEST_P(Scenarios, EverySoundCaseHasRightData) {
   ASSERT_EQ(sound_case_names().size(), 23U);
   for (const std::string& name : sound_case_names()) expect_right_data(scenarios::load_scenario(name));

@@ -70,6 +70,17 @@ TEST(Search, ReachesTheBatchedInlineAndBackPressurePathsOfASmallChain) {
   EXPECT_GT(result.counters[Work::pause], 0U);
 }
 
+TEST(Search, ProvesOneCompletionThatWakesWaitersOfTwoStreams) {
+  EXPECT_EQ(search_scenario(scenario_of(R"(
+queues: {q: {}, s: {in_order: true}}
+memory: {p: 8, r: 8}
+threads:
+  main: [{fill: p}, {barrier: q}, {host_task: h, queue: s}]
+  other: [{fill: r, event: e}, {barrier: s, after: [e]}])"))
+                .verdict,
+            Verdict::proved);
+}
+
 TEST(Search, IsInconclusiveWhenItRunsOutOfStates) {
   const auto scenario = load_scenario("two-threads-wait");
   const SearchResult result =

@@ -33,6 +33,11 @@ struct LaunchCost {
 /// Stands in for the whole grid on `host` and in the simulator: it is called once a launch.
 using HostKernel = std::function<void(const LaunchShape&, const Arguments&)>;
 
+/// Adds work of its own, such as a library's, to a `CUstream` or `cl_command_queue`, and to no other. It is
+/// called on any thread, once all that the command follows is on a stream. It must not call the runtime, and
+/// other commands wait to be issued until it returns. What it throws is a device failure.
+using StreamCallback = std::function<void(void* stream, const Arguments&)>;
+
 /// A name with any of several forms. Each driver takes the form that it can run.
 struct KernelDefinition {
   std::string name;  ///< The entry point in the source or binary.
@@ -45,6 +50,7 @@ struct KernelDefinition {
   /// The arguments that the compiler has eliminated, encoded as `argument_mask.hpp` says. A launch is given
   /// them all, and every form of the kernel gets only the others.
   std::vector<std::uint8_t> argument_mask{};
+  StreamCallback on_stream{};  ///< On CUDA and OpenCL it takes the place of a launch. It is never batched.
 };
 
 class KernelRecord;

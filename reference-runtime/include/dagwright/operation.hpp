@@ -24,6 +24,7 @@ struct Launch {
 
   Function function{};
   LaunchShape shape;
+  bool calls_back = false;  ///< Its kernel has `on_stream`.
   LaunchCost cost;
   Arguments arguments;
 };

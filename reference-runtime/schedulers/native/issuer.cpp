@@ -9,7 +9,8 @@ namespace dagwright::native {
 namespace {
 
 bool can_be_batched(const Ticket& ticket) {
-  return std::holds_alternative<Launch>(ticket.operation) || std::holds_alternative<Fill>(ticket.operation);
+  const auto* const launch = std::get_if<Launch>(&ticket.operation);
+  return launch != nullptr ? !launch->calls_back : std::holds_alternative<Fill>(ticket.operation);
 }
 
 bool may_be_awaited(const Ticket& ticket) { return ticket.fence_before != FenceBefore::no; }

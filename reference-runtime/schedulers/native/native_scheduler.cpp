@@ -248,7 +248,7 @@ Completion NativeScheduler::run_convoy() {
       platform_.checkpoint("ran a member", left);
       goes_on = cursor_.step();
     }
-    platform_.checkpoint("ran a leg");
+    platform_.checkpoint("ran a leg", goes_on);
     linger_ns = std::min(linger_ns + linger_per_member_ns * std::ssize(leg), longest_linger_ns);
     if (goes_on && leg.size() < long_leg) platform_.work(linger_ns);
   }

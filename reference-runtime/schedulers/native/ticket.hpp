@@ -58,7 +58,7 @@ struct Rhythm {
     *this = {its_period, its_period == period ? std::max(length, its_length) : its_length};
   }
   void note_single() {
-    if (++singles >= 2 * length) *this = {};
+    if (length != 1 && ++singles >= 2 * length) *this = {};
   }
   /// How many of the next `count` commands would follow the last whole batch. With none, no cut helps.
   std::size_t left_over(std::size_t count) const {
@@ -80,6 +80,7 @@ struct IssueReport {
     issued.clear();
     news.clear();
     batched = 0;
+    rhythm = {};
   }
 
   auto fields() const { return std::tie(issued, news, rhythm); }

@@ -7,6 +7,8 @@
 
 #include "dagwright/seams/driver.hpp"
 
+#include "own_kernels.hpp"
+
 namespace dagwright::scenarios {
 namespace {
 
@@ -111,8 +113,11 @@ ArgumentMask read_arguments(const Node& node, const Declarations& declarations) 
 void read_kernels(const Node& root, Declarations& declarations, Scenario& scenario) {
   for (const Node::Entry& entry : section(root, "kernels")) {
     const Node& node = *entry.value;
-    node.allow_only({"time", "share", "args", "eliminated", "compile", "count", "description"}, "a kernel");
+    node.allow_only({"time", "share", "args", "eliminated", "compile", "count", "description", "source",
+                     "entry", "grid", "block", "params"},
+                    "a kernel");
     KernelSpec spec;
+    spec.own = read_own_kernel(entry, declarations, scenario);
     if (const Node* const time = node.find("time")) spec.cost.time_ns = declarations.time(*time, "time");
     if (const Node* const share = node.find("share")) spec.cost.share = read_share(*share, declarations);
     if (const Node* const compile = node.find("compile"))
@@ -120,6 +125,7 @@ void read_kernels(const Node& root, Declarations& declarations, Scenario& scenar
     spec.extra_arguments = read_arguments(node, declarations);
     const Family family = declarations.family(node, NameKind::kernel, scenario.kernels.size(), max_kernels);
     declarations.kernels.declare(entry.name(), entry.key->place(), family);
+    if (const Node* const list = node.find("params")) declarations.kernel_parameters[family.base] = list;
     for (std::uint32_t index = 0; index < family.count; ++index) {
       spec.name = member_name(entry.name(), family, index);
       scenario.kernels.push_back(spec);

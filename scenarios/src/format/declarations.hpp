@@ -16,6 +16,7 @@ struct Declarations {
   formats::Scope scope;
   NameTable names;
   NameTable kernels;
+  std::map<std::uint32_t, const formats::Node*> kernel_parameters;  ///< By the base of the kernel's family.
 
   /// A constant from `low` to `high`.
   std::int64_t number(const formats::Node& node, std::string_view what, std::int64_t low,
@@ -35,6 +36,9 @@ Declarations read_declarations(const formats::Node& root, const formats::Overrid
 
 /// Fills in the scenario's allocations, objects and words.
 void read_storage(const formats::Node& root, Declarations& declarations, Scenario& scenario);
+
+/// Gives words to every object that is not opaque, in place of those it had.
+void lay_out_words(Scenario& scenario);
 
 std::string member_name(const std::string& name, const Family& family, std::uint32_t index);
 

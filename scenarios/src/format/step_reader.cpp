@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "own_kernels.hpp"
+
 namespace dagwright::scenarios {
 namespace {
 
@@ -85,6 +87,9 @@ void StepReader::read_subject(Step& step, const Node& node, const Node& value) {
   switch (step.kind) {
     case StepKind::kernel:
       step.subject = kernel(value);
+      if (const auto list = declarations_.kernel_parameters.find(step.subject->base);
+          list != declarations_.kernel_parameters.end())
+        read_parameters(*list->second, declarations_, node, step);
       break;
     case StepKind::host_task:
       step.text = value.text("the host task's label");

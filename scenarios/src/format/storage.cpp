@@ -133,11 +133,15 @@ class StorageReader {
   std::int64_t total_bytes_ = 0;
 };
 
-/// A word never crosses an object's edge, so an object holds each word wholly or not at all.
+}  // namespace
+
+// A word never crosses an object's edge, so an object holds each word wholly or not at all.
 void lay_out_words(Scenario& scenario) {
+  scenario.words.clear();
   using Edge = std::pair<std::uint32_t, std::size_t>;
   std::map<Edge, bool> starts_object;
   for (const StorageObject& object : scenario.objects) {
+    if (scenario.allocations[object.allocation].opaque) continue;
     starts_object[{object.allocation, object.range.begin}] = true;
     starts_object.emplace(Edge{object.allocation, object.range.end}, false);
   }
@@ -159,8 +163,6 @@ void lay_out_words(Scenario& scenario) {
     object.word_count = first_word_from(object.allocation, object.range.end) - object.first_word;
   }
 }
-
-}  // namespace
 
 void read_storage(const Node& root, Declarations& declarations, Scenario& scenario) {
   StorageReader(declarations, scenario).read(root);

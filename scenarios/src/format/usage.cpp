@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "names.hpp"
+#include "declarations.hpp"
 
 namespace dagwright::scenarios {
 namespace {
@@ -47,11 +48,35 @@ class Survey {
         allocation.used_on_host |= first.used_on_host;
         allocation.all_bytes_count |= first.all_bytes_count;
         allocation.freed |= first.freed;
+        allocation.opaque |= first.opaque;
       }
     }
   }
 
+  /// What is copied from opaque storage is opaque. Returns whether there is any.
+  bool spread_opacity() {
+    const auto is_opaque = [&](const StorageObject& object) {
+      return scenario_.allocations[object.allocation].opaque;
+    };
+    if (std::none_of(scenario_.objects.begin(), scenario_.objects.end(), is_opaque)) return false;
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (const auto& [ends, step] : copies_) {
+        const auto from = members_of(*step->subject);
+        if (std::none_of(from.begin(), from.end(), is_opaque)) continue;
+        for (const StorageObject& to : members_of(*step->other))
+          changed |= !std::exchange(scenario_.allocations[to.allocation].opaque, true);
+      }
+    }
+    for (Allocation& allocation : scenario_.allocations) allocation.all_bytes_count |= allocation.opaque;
+    return true;
+  }
+
  private:
+  std::span<const StorageObject> members_of(const Reference& objects) const {
+    return std::span(scenario_.objects).subspan(objects.base, objects.count);
+  }
+
   void visit(const Step& step) {
     if (step.kind == StepKind::kernel) {
       for (const AccessReference& access : step.accesses) use_on_device(step, access.objects);
@@ -79,7 +104,7 @@ class Survey {
   }
 
   bool is_plain(const Reference& objects) const {
-    const auto members = std::span(scenario_.objects).subspan(objects.base, objects.count);
+    const auto members = members_of(objects);
     return std::all_of(members.begin(), members.end(), [&](const StorageObject& object) {
       return !object.is_sub_range && object.word_count == 1 &&
              scenario_.words[object.first_word].range.size() == sizeof(std::uint64_t) &&
@@ -130,7 +155,11 @@ class Survey {
 
   void use_kernel(const Step& step) {
     std::size_t words = 0;
-    for (const AccessReference& access : step.accesses) words += most_words(access.objects);
+    const bool is_own = scenario_.kernels[step.subject->base].own != nullptr;
+    for (const AccessReference& access : step.accesses) {
+      words += most_words(access.objects);
+      mark(access.objects).opaque |= is_own && writes(access.mode);
+    }
     const Reference::Span members = possible_members(*step.subject);
     for (std::int64_t member = members.first; member <= members.last; ++member) {
       KernelSpec& kernel = scenario_.kernels[static_cast<std::size_t>(member)];
@@ -163,6 +192,7 @@ void survey_usage(Scenario& scenario) {
   for (const ThreadScript& thread : scenario.threads) survey.visit(thread.steps);
   survey.follow_copies();
   survey.spread_marks();
+  if (survey.spread_opacity()) lay_out_words(scenario);
 }
 
 }  // namespace dagwright::scenarios

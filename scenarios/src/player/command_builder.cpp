@@ -27,6 +27,20 @@ void run_host_task(Performance& performance, std::span<const HostAction> actions
   if (throws) actions.back().perform(platform, performance.sync);
 }
 
+void pass_number(CommandGroup& group, const Parameter& parameter, Indexes indexes) {
+  if (parameter.type == Parameter::Type::int32) {
+    group.argument(static_cast<std::uint32_t>(
+        parameter.whole->evaluate_within(INT32_MIN, UINT32_MAX, "a 32-bit parameter", indexes)));
+  } else if (parameter.type == Parameter::Type::int64) {
+    group.argument(parameter.whole->evaluate(indexes));
+  } else {
+    const double real =
+        parameter.whole ? static_cast<double>(parameter.whole->evaluate(indexes)) : parameter.real;
+    parameter.type == Parameter::Type::float32 ? group.argument(static_cast<float>(real))
+                                               : group.argument(real);
+  }
+}
+
 }  // namespace
 
 CommandBuilder::CommandBuilder(Performance& performance, std::uint32_t thread)
@@ -104,16 +118,36 @@ void CommandBuilder::pass_data(CommandGroup& group, Nanoseconds time_ns, std::ui
   for (; places > 0; --places) group.argument(digest);
 }
 
+void CommandBuilder::pass_parameters(CommandGroup& group, const Step& step, Indexes indexes) const {
+  for (const auto& [object, mode] : effect_.uses) {
+    if (stage_.is_tracked(*object)) group.uses(stage_.buffer(*object).access(mode));
+  }
+  for (const Parameter& parameter : step.parameters) {
+    if (!parameter.storage) {
+      pass_number(group, parameter, indexes);
+      continue;
+    }
+    const StorageObject& object = stage_.live_object(parameter.storage->objects.member(indexes), step.place);
+    stage_.is_tracked(object) ? group.argument(stage_.buffer(object).access(parameter.storage->mode))
+                              : group.argument(stage_.address(object));
+  }
+}
+
 CommandGroup CommandBuilder::kernel(const Step& step, Indexes indexes, DeviceId device) {
   const std::uint32_t number = step.subject->member(indexes);
   const KernelSpec& spec = scenario_.kernels[number];
-  const Identity identity = begin(Effect::Kind::hash, spec.name);
+  const Identity identity = begin(spec.own ? Effect::Kind::none : Effect::Kind::hash, spec.name);
   const Stage::DeviceKernel& function = stage_.kernel(number, gather_uses(step, indexes));
   LaunchCost cost = spec.cost;
   if (step.amount) cost.time_ns = formats::evaluate_time(*step.amount, indexes);
 
   CommandGroup group = CommandGroup::launch(function.kernel, function.shape, cost);
-  pass_data(group.identify(identity), cost.time_ns, stage_.digest_on(device), function.words);
+  group.identify(identity);
+  if (spec.own) {
+    pass_parameters(group, step, indexes);
+    return group;
+  }
+  pass_data(group, cost.time_ns, stage_.digest_on(device), function.words);
   for (std::size_t extra = 0; extra < spec.extra_arguments.size(); ++extra) group.argument(identity_ + extra);
   return group;
 }

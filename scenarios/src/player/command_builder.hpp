@@ -42,6 +42,7 @@ class CommandBuilder {
   const StorageObject* object_of(const std::optional<Reference>& reference, const Step& step,
                                  Indexes indexes) const;
 
+  void pass_parameters(CommandGroup& group, const Step& step, Indexes indexes) const;
   CommandGroup kernel(const Step& step, Indexes indexes, DeviceId device);
   CommandGroup host_task(const Step& step, Indexes indexes);
   CommandGroup copy(const Step& step, Indexes indexes);

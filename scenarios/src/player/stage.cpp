@@ -16,6 +16,15 @@ namespace {
 /// range with run-time bounds does not pay for its whole family.
 constexpr std::size_t most_words_in_one_function = 16;
 
+/// Where its source cannot run, it only takes its time.
+KernelDefinition define_own_kernel(const KernelSpec& spec) {
+  return {.name = spec.own->entry,
+          .cuda_source = spec.own->cuda_source,
+          .opencl_source = spec.own->opencl_source,
+          .host = [](const LaunchShape& /*shape*/, const Arguments& /*arguments*/) {},
+          .compile_ns = spec.compile_ns};
+}
+
 LaunchShape shape_for(double share, std::uint32_t resident_threads) {
   constexpr std::uint32_t lone_block = 32;
   constexpr std::uint32_t full_block = 256;
@@ -88,8 +97,10 @@ void Stage::make_kernels(bool compile_now) {
   for (const KernelSpec& spec : scenario_.kernels) {
     std::vector<DeviceKernel>& functions = kernels_.emplace_back();
     if (!spec.used) continue;
-    for (std::size_t words = std::clamp<std::size_t>(spec.most_words, 1, most_words_in_one_function);;
-         words = std::min(2 * words, spec.most_words)) {
+    if (spec.own)
+      functions.push_back({runtime_.make_kernel(define_own_kernel(spec)), SIZE_MAX, spec.own->shape});
+    for (std::size_t words = std::clamp<std::size_t>(spec.most_words, 1, most_words_in_one_function);
+         !spec.own; words = std::min(2 * words, spec.most_words)) {
       KernelDefinition definition = define_data_kernel(kernels_.size() - 1, words, spec.extra_arguments);
       definition.compile_ns = spec.compile_ns;
       functions.push_back({runtime_.make_kernel(std::move(definition)), words,

@@ -87,8 +87,12 @@ class Hunt {
         std::chrono::nanoseconds(std::clamp<Clock::duration>(deadline_ - Clock::now(), 0s, most_time))
             .count();
     request.replays_programs_hang = false;
-    const CheckResult checked =
-        check_scenario(scenarios::parse_scenario({file_, text}), request, policy_, model_);
+    CheckResult checked;
+    try {
+      checked = check_scenario(scenarios::parse_scenario({file_, text}), request, policy_, model_);
+    } catch (const InputError& error) {
+      throw InputError(error.what() + (". The program is:\n" + text));
+    }
 
     const std::lock_guard lock(mutex_);
     ++result_.programs;

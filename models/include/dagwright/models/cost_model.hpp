@@ -32,6 +32,7 @@ struct CostModel {
   Nanoseconds allocate_ns = 0;
   Nanoseconds free_ns = 0;
   Nanoseconds compile_ns = 0;
+  Nanoseconds load_cached_ns = 0;
   Nanoseconds batch_launch_ns = 0;
   Nanoseconds batch_instantiate_node_ns = 0;
   Nanoseconds batch_rewrite_node_ns = 0;
@@ -55,6 +56,7 @@ struct CostModel {
   bool free_synchronizes = false;
   bool first_launch_synchronizes = false;
   bool reaches_pinned = true;
+  bool kernels_cached = false;
 
   std::int64_t host_cores = 1;
   Nanoseconds lock_ns = 0;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -52,6 +53,16 @@ struct AccessReference {
   AccessMode mode;
 };
 
+/// An argument of a kernel with its own source.
+struct Parameter {
+  enum class Type : std::uint8_t { int32, int64, float32, float64, pointer };
+
+  Type type{};
+  std::optional<Expression> whole{};
+  double real = 0;  ///< For a number that is not whole.
+  std::optional<AccessReference> storage{};
+};
+
 enum class StepKind : std::uint8_t {
   kernel,
   host_task,
@@ -90,6 +101,7 @@ struct Step {
   std::optional<Reference> event;
   std::vector<Reference> after;
   std::vector<AccessReference> accesses;
+  std::vector<Parameter> parameters;
 
   std::optional<Expression> amount;  ///< A time, a number of bytes, or a number of rounds.
   AccessMode mode = AccessMode::read_write;
@@ -118,6 +130,7 @@ struct Allocation {
   bool used_on_device = false;   ///< By a kernel or a fill.
   bool used_on_host = false;     ///< By a host task or accessor.
   bool all_bytes_count = false;  ///< Copies can carry a byte from between its words into a word.
+  bool opaque = false;           ///< It may hold what a kernel of the user's wrote, so it has no words.
   bool freed = false;            ///< Some step may free it.
 };
 
@@ -137,8 +150,17 @@ struct Word {
   ByteRange range;
 };
 
+/// A kernel of the user's, which takes no part in the data that a run carries.
+struct OwnKernel {
+  std::string entry;
+  std::string cuda_source{};
+  std::string opencl_source{};
+  LaunchShape shape;
+};
+
 struct KernelSpec {
   std::string name;
+  std::shared_ptr<const OwnKernel> own;
   LaunchCost cost;
   ArgumentMask extra_arguments;  ///< An entry for each, which says whether it is eliminated.
   Nanoseconds compile_ns = -1;

@@ -119,9 +119,10 @@ class Streams {
     std::uint64_t flushed = 0;
     std::uint64_t retired = 0;
     Nanoseconds retired_at_ns = 0;
-    std::uint32_t unfinished = 0;            ///< Operations of the head item, once it has been dispatched.
-    std::vector<std::uint32_t> blockers;     ///< For each operation of a head batch.
-    std::vector<std::uint32_t> held_queues;  ///< Hardware queues whose head waits for this stream.
+    std::uint32_t unfinished = 0;         ///< Operations of the head item, once it has been dispatched.
+    std::vector<std::uint32_t> blockers;  ///< For each operation of a head batch.
+    /// Hardware queues whose head waits for this stream. It is sorted, so that it follows from the rest.
+    std::vector<std::uint32_t> held_queues;
     std::vector<Waiter> waiters;
 
     auto fields() const {
