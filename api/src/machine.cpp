@@ -40,7 +40,7 @@ RunReport Machine::Parts::simulate(const std::function<void(Runtime&)>& program)
   return {};
 }
 
-Machine::Machine(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+Machine::Machine(Owned<Parts> parts) : parts_(std::move(parts)) {}
 Machine::Machine(Machine&&) noexcept = default;
 Machine& Machine::operator=(Machine&&) noexcept = default;
 Machine::~Machine() = default;
@@ -77,7 +77,7 @@ Machine open(const OpenOptions& options) {
   if (options.devices == 0 || options.devices > max_devices) {
     throw InputError("the number of devices must be from 1 to " + std::to_string(max_devices));
   }
-  auto parts = std::make_unique<Machine::Parts>();
+  auto parts = Owned<Machine::Parts>::make();
   parts->options = options;
   parts->make_scheduler = load_policy(options.policy, options.policy_options, options.plugins).factory();
   parts->model = load_model(options.model, options.model_costs);

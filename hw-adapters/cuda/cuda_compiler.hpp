@@ -13,8 +13,9 @@ struct Image {
 
   std::string pack() const { return entry + '\0' + early_ptx + '\0' + cubin; }
   static Image unpack(const std::string& packed) {
-    const std::size_t ptx = packed.find('\0') + 1;
-    return {packed.c_str(), packed.c_str() + ptx, packed.substr(packed.find('\0', ptx) + 1)};
+    const std::size_t first = packed.find('\0');
+    const std::size_t second = packed.find('\0', first + 1);
+    return {packed.substr(0, first), packed.substr(first + 1, second - first - 1), packed.substr(second + 1)};
   }
 };
 

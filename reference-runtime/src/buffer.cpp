@@ -62,7 +62,7 @@ HostAccessor SubBuffer::acquire(AccessMode mode, const Identity& identity, Origi
   return accessor;
 }
 
-Buffer::Buffer(std::unique_ptr<BufferStorage> storage)
+Buffer::Buffer(Owned<BufferStorage> storage)
     : SubBuffer(storage.get(), storage->core().scheduler->add_buffer(*storage), {0, storage->size()}),
       owned_(std::move(storage)) {}
 

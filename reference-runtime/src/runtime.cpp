@@ -48,7 +48,7 @@ Event RuntimeCore::submit(Command& command) {
 }
 
 Runtime::Runtime(const World& world, const SchedulerFactory& make_scheduler)
-    : core_(std::make_unique<RuntimeCore>(world, make_scheduler)) {}
+    : core_(Owned<RuntimeCore>::make(world, make_scheduler)) {}
 Runtime::Runtime(Runtime&&) noexcept = default;
 Runtime& Runtime::operator=(Runtime&&) noexcept = default;
 Runtime::~Runtime() = default;
@@ -66,7 +66,7 @@ Kernel Runtime::make_kernel(KernelDefinition definition) {
 
 Buffer Runtime::make_buffer(std::size_t bytes, void* host_data) {
   if (bytes == 0) throw InputError("a buffer needs at least one byte");
-  return Buffer(std::make_unique<BufferStorage>(*core_, bytes, host_data));
+  return Buffer(Owned<BufferStorage>::make(*core_, bytes, host_data));
 }
 
 void* Runtime::allocate(std::size_t bytes, MemoryKind kind, DeviceId device) {

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -68,9 +67,9 @@ class Machine {
  private:
   friend Machine open(const OpenOptions& options);
   struct Parts;
-  explicit Machine(std::unique_ptr<Parts> parts);
+  explicit Machine(Owned<Parts> parts);
 
-  std::unique_ptr<Parts> parts_;
+  Owned<Parts> parts_;
 };
 
 /// Throws `InputError` if that is no device's name.

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
 
 #include "dagwright/command.hpp"
 #include "dagwright/ids.hpp"
+#include "dagwright/owned.hpp"
 
 namespace dagwright {
 
@@ -83,10 +83,10 @@ class Buffer : public SubBuffer {
 
  private:
   friend class Runtime;
-  explicit Buffer(std::unique_ptr<BufferStorage> storage);
+  explicit Buffer(Owned<BufferStorage> storage);
   void destroy_quietly(Origin origin = {}) noexcept;
 
-  std::unique_ptr<BufferStorage> owned_;
+  Owned<BufferStorage> owned_;
 };
 
 }  // namespace dagwright

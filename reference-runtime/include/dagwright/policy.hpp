@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "dagwright/runtime.hpp"
 #include "dagwright/scheduling/placement.hpp"
+#include "dagwright/scheduling/scheduler.hpp"
 
 namespace dagwright {
 

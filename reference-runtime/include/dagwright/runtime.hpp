@@ -1,14 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
-#include <memory>
 #include <vector>
 
 #include "dagwright/buffer.hpp"
 #include "dagwright/counters.hpp"
 #include "dagwright/error.hpp"
 #include "dagwright/kernel.hpp"
+#include "dagwright/owned.hpp"
 #include "dagwright/queue.hpp"
 
 namespace dagwright {
@@ -16,8 +15,7 @@ namespace dagwright {
 class Driver;
 class Observer;
 class Platform;
-class Scheduler;
-struct Services;
+struct SchedulerFactory;
 
 /// The three seams, which must outlive the runtime.
 struct World {
@@ -26,8 +24,6 @@ struct World {
   Observer* observer = nullptr;
   bool shared_context = false;  ///< Otherwise each device is its own context.
 };
-
-using SchedulerFactory = std::function<std::unique_ptr<Scheduler>(const Services&)>;
 
 enum class MemoryKind : std::uint8_t { device, pinned, pageable };
 
@@ -67,7 +63,7 @@ class Runtime {
   const World& world() const;
 
  private:
-  std::unique_ptr<RuntimeCore> core_;
+  Owned<RuntimeCore> core_;
 };
 
 }  // namespace dagwright

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include "dagwright/command.hpp"
 #include "dagwright/queue.hpp"
 #include "dagwright/runtime.hpp"
@@ -49,6 +52,11 @@ class Scheduler {
 
   /// Whether a kernel's mask of eliminated arguments is to be looked up at each launch. It is asked once.
   virtual bool splits_kernel_cache() const { return false; }
+};
+
+/// It is a class so that `runtime.hpp` can name it without `<memory>`.
+struct SchedulerFactory : std::function<std::unique_ptr<Scheduler>(const Services&)> {
+  using function::function;
 };
 
 /// Tells the observer of a submission, and charges the work that the runtime did to prepare it.
