@@ -9,7 +9,7 @@ TEST_F(CommandLine, SummarisesAShippedScenario) {
   const Reply reply = dagwright("run md-step --set steps=10");
   EXPECT_EQ(reply.code, 0);
   for (const char* const part :
-       {"completed", "estimated", "180 commands", "submitting", " fill", "right, checksum"}) {
+       {"completed", "estimated", "180 commands", "submitting", ", 8 fill", "right, checksum"}) {
     EXPECT_THAT(reply.out, HasSubstr(part));
   }
 }

@@ -84,7 +84,6 @@ class Graph {
   std::size_t held() const { return nodes_.size() + convoy_.size(); }
 
   Convoy& convoy() { return convoy_; }
-  const Convoy& convoy() const { return convoy_; }
   NodeTable& nodes() { return nodes_; }
   const NodeTable& nodes() const { return nodes_; }
   Lanes& lanes() { return lanes_; }

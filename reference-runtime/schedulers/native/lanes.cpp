@@ -54,7 +54,7 @@ LaneId Lanes::choose(Group group, const Positions& dependencies) {
     view.ends_in_dependency = lane(dependency).placed == dependency.sequence;
     view.dependencies = is_complete(dependency) ? 0 : 1;
   }
-  const auto chosen = static_cast<std::uint32_t>(placement_(views)) % group.count;
+  const auto chosen = static_cast<std::uint32_t>(placement_(views) % group.count);
   for (const Position dependency : dependencies) {
     LaneView& view = views_[index_of(dependency.lane)];
     view.ends_in_dependency = false;
