@@ -19,13 +19,45 @@ function(dagwright_adapter name)
 endfunction()
 add_custom_target(dagwright_adapters)
 
+# The files in gpu/ serve CUDA and HIP alike, and are compiled against each vendor's folder.
+function(dagwright_gpu_adapter name vendor)
+  add_library(dagwright_${name}_compiler OBJECT gpu/compiler.cpp)
+  set_target_properties(dagwright_${name}_compiler PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  target_include_directories(dagwright_${name}_compiler PUBLIC gpu ${vendor})
+  target_link_libraries(dagwright_${name}_compiler PUBLIC dagwright::runtime ${ARGN})
+  dagwright_adapter(${name} gpu/device.cpp gpu/gpu_driver.cpp gpu/graph.cpp ${vendor}/vendor.cpp)
+  target_link_libraries(dagwright-${name} PRIVATE dagwright_${name}_compiler)
+endfunction()
+
 find_package(CUDAToolkit 12.4 QUIET)
 if(TARGET CUDA::cuda_driver AND TARGET CUDA::nvrtc)
-  dagwright_adapter(cuda cuda/cuda_compiler.cpp cuda/cuda_device.cpp cuda/cuda_driver.cpp cuda/cuda_graph.cpp
-                    cuda/early_launch.cpp)
-  target_link_libraries(dagwright-cuda PRIVATE CUDA::cuda_driver CUDA::nvrtc)
+  dagwright_gpu_adapter(cuda cuda CUDA::cuda_driver CUDA::nvrtc)
+  target_sources(dagwright-cuda PRIVATE cuda/early_launch.cpp)
 else()
   message(STATUS "No CUDA toolkit of 12.4 or later: building without the cuda adapter")
+endif()
+
+# HIP's own CMake package asks for its clang, which a program that only calls the runtime does not need.
+find_path(HIP_INCLUDE_DIR hip/hiprtc.h HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES include)
+find_library(HIP_LIBRARY amdhip64 HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES lib)
+find_library(HIPRTC_LIBRARY NAMES hiprtc amdhip64 HINTS ENV ROCM_PATH PATHS /opt/rocm PATH_SUFFIXES lib)
+if(HIP_INCLUDE_DIR AND HIP_LIBRARY)
+  dagwright_gpu_adapter(hip hip ${HIP_LIBRARY} ${HIPRTC_LIBRARY})
+  target_include_directories(dagwright_hip_compiler SYSTEM PUBLIC ${HIP_INCLUDE_DIR})
+  target_compile_definitions(dagwright_hip_compiler PUBLIC __HIP_PLATFORM_AMD__)
+else()
+  message(STATUS "No HIP runtime: building without the hip adapter")
+endif()
+
+# The same source on HIP's NVIDIA platform. The forced header fits HIP 5.2 to CUDA 13, and no other pair.
+if(TARGET dagwright-hip AND TARGET dagwright-cuda AND CUDAToolkit_VERSION_MAJOR EQUAL 13)
+  file(STRINGS ${HIP_INCLUDE_DIR}/hip/hip_version.h hip_version REGEX "define HIP_VERSION_M(AJOR 5|INOR 2)$")
+  if(hip_version MATCHES "MAJOR 5.*MINOR 2")
+    dagwright_gpu_adapter(hip-nvidia hip CUDA::cuda_driver CUDA::cudart CUDA::nvrtc)
+    target_include_directories(dagwright_hip-nvidia_compiler SYSTEM PUBLIC ${HIP_INCLUDE_DIR} hip/compatibility)
+    target_compile_definitions(dagwright_hip-nvidia_compiler PUBLIC __HIP_PLATFORM_NVIDIA__)
+    target_compile_options(dagwright_hip-nvidia_compiler PUBLIC "SHELL:-include hip_on_cuda13.h")
+  endif()
 endif()
 
 pkg_check_modules(opencl QUIET IMPORTED_TARGET OpenCL)

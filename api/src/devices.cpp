@@ -7,6 +7,7 @@
 
 #include "dagwright/catalog.hpp"
 #include "shared_library.hpp"
+#include "watchdog/process_threads.hpp"
 
 namespace dagwright {
 namespace {
@@ -22,6 +23,11 @@ hw::Adapter load_plugin(const std::string& kind, std::string_view needs) {
   return *reinterpret_cast<decltype(&dagwright_adapter)>(entry)();
 }
 
+hw::Adapter usable(hw::Adapter adapter) {
+  adapter.list_devices();
+  return adapter;
+}
+
 hw::Adapter adapter_for(const std::string& kind) {
   if (kind == "host") return hw::host_adapter();
   if (kind == "null") return hw::null_adapter();
@@ -35,8 +41,16 @@ hw::Adapter adapter_for(const std::string& kind) {
         kind,
         "the OpenCL loader and a driver (Debian: ocl-icd-opencl-dev, pocl-opencl-icd), then build again");
   }
-  throw DeviceError(
-      "this release has no HIP adapter; on an AMD GPU, install ROCm's OpenCL driver and use opencl");
+  try {
+    return usable(load_plugin(kind, "the HIP runtime (Debian: libamdhip64-dev), then build again"));
+  } catch (const DeviceError&) {
+    try {
+      return usable(load_plugin("hip-nvidia", ""));
+    } catch (const DeviceError&) {
+      // What AMD's platform lacks is the likelier cause.
+    }
+    throw;
+  }
 }
 
 }  // namespace
@@ -63,6 +77,7 @@ DeviceChoice DeviceChoice::parse(const std::string& text) {
 
 std::unique_ptr<Driver> open_driver(const std::string& kind, Platform& platform,
                                     const hw::DriverRequest& request) {
+  const ServiceThreadScope drivers_own;
   const hw::Adapter adapter = adapter_for(kind);
   if (const std::size_t count = adapter.list_devices().size(); request.first_device >= count) {
     throw DeviceError(fmt::format("there is no device {}:{}; {} found, which `dagwright list devices` shows",
@@ -72,6 +87,7 @@ std::unique_ptr<Driver> open_driver(const std::string& kind, Platform& platform,
 }
 
 std::vector<DeviceListing> list_devices() {
+  const ServiceThreadScope drivers_own;
   std::vector<DeviceListing> listings{{"sim", true, "The simulator"}};
   for (const std::string& kind : device_kinds()) {
     if (kind == "sim") continue;

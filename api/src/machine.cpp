@@ -7,30 +7,39 @@
 #include "dagwright/rules/monitor.hpp"
 #include "dagwright/sim/simulation.hpp"
 #include "devices.hpp"
+#include "recording/recording_driver.hpp"
+#include "watchdog/watchdog.hpp"
 
 namespace dagwright {
 
 struct Machine::Parts {
   OpenOptions options;
+  std::string scheduler_name;
   SchedulerFactory make_scheduler;
   CostModel model;
   hw::ThreadPlatform platform;
   std::unique_ptr<Driver> driver;  ///< Null in the simulator.
+  std::optional<Watchdog> watchdog;
   std::optional<rules::Monitor> monitor;
   std::optional<sim::Simulation> simulation;  ///< The latest.
 
-  RunReport simulate(const std::function<void(Runtime&)>& program);
-};
+  World real_world() {
+    return {platform, *driver, watchdog ? &watchdog->new_watch() : nullptr, options.shared_context};
+  }
+  Observer* new_monitor() { return options.monitor ? &monitor.emplace() : nullptr; }
+  RunReport simulate(Observer* observer, const std::function<void(const World&)>& body);
 
-RunReport Machine::Parts::simulate(const std::function<void(Runtime&)>& program) {
-  sim::SimulationOptions settings{options.devices, options.shared_context, options.seed, nullptr,
-                                  std::nullopt};
-  if (options.monitor) settings.observer = &monitor.emplace();
-  if (options.budget_ns) settings.budget = std::chrono::nanoseconds(*options.budget_ns);
-  const sim::Ending ending = simulation.emplace(model, settings).run([&](const World& world) {
+  void play(const World& world, const std::function<void(Runtime&)>& program) const {
     Runtime runtime(world, make_scheduler);
     program(runtime);
-  });
+  }
+};
+
+RunReport Machine::Parts::simulate(Observer* observer, const std::function<void(const World&)>& body) {
+  sim::SimulationOptions settings{options.devices, options.shared_context, options.seed, observer,
+                                  std::nullopt};
+  if (options.budget_ns) settings.budget = std::chrono::nanoseconds(*options.budget_ns);
+  const sim::Ending ending = simulation.emplace(model, settings).run(body);
 
   using Ending = RunReport::Ending;
   if (ending == sim::Ending::out_of_budget) return {Ending::out_of_budget, ""};
@@ -46,24 +55,61 @@ Machine& Machine::operator=(Machine&&) noexcept = default;
 Machine::~Machine() = default;
 
 RunReport Machine::run(const std::function<void(Runtime&)>& program) {
-  if (!parts_->driver) return parts_->simulate(program);
-  Runtime runtime = make_runtime();
-  program(runtime);
+  parts_->model.choose_scheduler(parts_->scheduler_name);
+  const auto play = [&](const World& world) { parts_->play(world, program); };
+  if (!parts_->driver) return parts_->simulate(parts_->new_monitor(), play);
+  play(parts_->real_world());
+  return {};
+}
+
+RunReport Machine::record(const std::function<void(Runtime&)>& program, rules::Timeline& timeline) {
+  if (parts_->driver && !parts_->options.timed)
+    throw InputError("to record a run on a real device, open the machine with `timed`");
+  parts_->model.choose_scheduler(parts_->scheduler_name);
+  timeline = {.simulated = !parts_->driver, .physical_devices = describe().physical_devices};
+  const std::optional<World> real = parts_->driver ? std::optional(parts_->real_world()) : std::nullopt;
+  Recorder recorder(timeline, real ? real->observer : parts_->new_monitor());
+  // It is kept here, since a simulation that hangs drops its stacks.
+  std::optional<RecordingDriver> driver;
+  const auto play = [&](const World& world) {
+    recorder.begin(world.platform);
+    parts_->play({world.platform, driver.emplace(world, recorder, !real), &recorder, world.shared_context},
+                 program);
+  };
+  RunReport report;
+  if (real) {
+    play(*real);
+    driver->report_times();
+  } else {
+    report = parts_->simulate(&recorder, play);
+  }
+  recorder.end();
+  return report;
+}
+
+RunReport Machine::run_bare(const std::function<void(const World&)>& program) {
+  parts_->model.choose_scheduler("");
+  parts_->monitor.reset();
+  if (!parts_->driver) return parts_->simulate(nullptr, program);
+  program({parts_->platform, *parts_->driver, nullptr, parts_->options.shared_context});
   return {};
 }
 
 Runtime Machine::make_runtime() {
   if (!parts_->driver) throw InputError("a simulated runtime exists only inside Machine::run");
-  return {World{parts_->platform, *parts_->driver, nullptr, parts_->options.shared_context},
-          parts_->make_scheduler};
+  return {parts_->real_world(), parts_->make_scheduler};
 }
 
 void Machine::set_policy(const std::string& policy, const std::map<std::string, std::string>& options) {
-  parts_->make_scheduler = load_policy(policy, options, parts_->options.plugins).factory();
+  const Policy loaded = load_policy(policy, options, parts_->options.plugins);
+  parts_->make_scheduler = loaded.factory();
+  parts_->scheduler_name = loaded.scheduler.name;
 }
 
 DeviceDescription Machine::describe() const {
-  if (!parts_->driver) return {parts_->model.name, true, parts_->model.measured, parts_->options.devices};
+  if (!parts_->driver)
+    return {parts_->model.name, true, parts_->model.is_measured_for(parts_->options.devices),
+            parts_->options.devices};
   return {parts_->driver->traits().device_name, false, false, parts_->driver->traits().physical_devices};
 }
 
@@ -77,15 +123,17 @@ Machine open(const OpenOptions& options) {
   if (options.devices == 0 || options.devices > max_devices) {
     throw InputError("the number of devices must be from 1 to " + std::to_string(max_devices));
   }
-  auto parts = Owned<Machine::Parts>::make();
-  parts->options = options;
-  parts->make_scheduler = load_policy(options.policy, options.policy_options, options.plugins).factory();
-  parts->model = load_model(options.model, options.model_costs);
+  Machine machine(Owned<Machine::Parts>::make());
+  Machine::Parts& parts = *machine.parts_;
+  parts.options = options;
+  machine.set_policy(options.policy, options.policy_options);
+  parts.model = load_model(options.model, options.model_costs);
   if (const DeviceChoice device = DeviceChoice::parse(options.device); !device.simulated()) {
-    parts->driver =
-        open_driver(device.kind, parts->platform, {device.number, options.devices, options.shared_context});
+    parts.driver = open_driver(device.kind, parts.platform,
+                               {device.number, options.devices, options.shared_context, options.timed});
+    if (options.monitor && options.on_hang) parts.watchdog.emplace(options.stall_ns, options.on_hang);
   }
-  return Machine(std::move(parts));
+  return machine;
 }
 
 }  // namespace dagwright

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace dagwright::hw::cuda {
+namespace dagwright::hw::gpu {
 
 /// In a chain of short kernels, most of the device's time goes on launching each after the last has ended.
 /// From compute capability 9.0 that can overlap (programmatic dependent launch), but only for a kernel that
@@ -15,4 +15,4 @@ namespace dagwright::hw::cuda {
 /// order. Returns nothing where that is not certain.
 std::optional<std::string> prepare_for_early_launch(std::string ptx, std::string_view entry);
 
-}  // namespace dagwright::hw::cuda
+}  // namespace dagwright::hw::gpu

@@ -8,26 +8,39 @@ namespace {
 
 constexpr const char* device_name = "CPU threads";
 
-using HostEvent = Guarded<HostStream::Mark>;
+struct HostEvent {
+  Guarded<HostStream::Mark> mark;
+  Nanoseconds reached_at_ns = 0;
+};
+
+DriverTraits traits_for(const DriverRequest& request) {
+  DriverTraits traits{device_name, request.devices, request.devices};
+  traits.timed_events = request.timed_events;
+  return traits;
+}
 
 HostStream& stream_of(Stream stream) { return from_handle<HostStream>(stream); }
-HostStream::Mark mark_of(DriverEvent event) { return *from_handle<HostEvent>(event).lock(); }
+HostStream::Mark mark_of(DriverEvent event) { return *from_handle<HostEvent>(event).mark.lock(); }
 
 class HostDriver final : public Driver {
  public:
-  HostDriver(Platform& platform, std::uint32_t devices)
-      : Driver({device_name, devices, devices}), platform_(platform) {}
+  HostDriver(Platform& platform, const DriverRequest& request)
+      : Driver(traits_for(request)), platform_(platform) {}
 
   void destroy(Stream stream) noexcept override { delete &stream_of(stream); }
   void destroy(DriverEvent event) noexcept override { delete &from_handle<HostEvent>(event); }
   void destroy(Function /*function*/) noexcept override {}
+
+  Nanoseconds time_between(DriverEvent from, DriverEvent to) override {
+    return from_handle<HostEvent>(to).reached_at_ns - from_handle<HostEvent>(from).reached_at_ns;
+  }
 
  private:
   Stream do_create_stream(DeviceId /*device*/, Priority /*priority*/) override {
     return to_handle<Stream>(new HostStream(platform_));
   }
   DriverEvent do_create_event(DeviceId /*device*/) override {
-    return to_handle<DriverEvent>(new HostEvent(platform_));
+    return to_handle<DriverEvent>(new HostEvent{Guarded<HostStream::Mark>(platform_)});
   }
 
   void* do_allocate(MemoryKind /*kind*/, DeviceId /*device*/, std::size_t bytes) override {
@@ -54,8 +67,9 @@ class HostDriver final : public Driver {
   }
 
   void do_record(Stream stream, DriverEvent event) override {
+    if (traits().timed_events) stream_of(stream).add(&from_handle<HostEvent>(event).reached_at_ns);
     const HostStream::Mark tail = stream_of(stream).tail();
-    *from_handle<HostEvent>(event).lock() = tail;
+    *from_handle<HostEvent>(event).mark.lock() = tail;
   }
   void do_stream_wait(Stream stream, DriverEvent event) override { stream_of(stream).add(mark_of(event)); }
   void do_flush(Stream /*stream*/) override {}
@@ -75,7 +89,7 @@ class HostDriver final : public Driver {
 Adapter host_adapter() {
   return {[] { return std::vector<std::string>{device_name}; },
           [](Platform& platform, const DriverRequest& request) -> std::unique_ptr<Driver> {
-            return std::make_unique<HostDriver>(platform, request.devices);
+            return std::make_unique<HostDriver>(platform, request);
           }};
 }
 

@@ -91,6 +91,8 @@ void HostStream::execute(const Item& item) {
     execute_on_host(*copy);
   } else if (const auto* const fill = std::get_if<Fill>(&item)) {
     execute_on_host(*fill);
+  } else if (Nanoseconds* const* const time_ns = std::get_if<Nanoseconds*>(&item)) {
+    **time_ns = platform_.now();
   } else {
     const Mark& mark = std::get<Mark>(item);
     mark.stream->await(mark.items);

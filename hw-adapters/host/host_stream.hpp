@@ -23,8 +23,9 @@ class HostStream {
     auto fields() const { return std::tie(items); }
   };
 
-  /// A launch's function is the address of its `KernelDefinition`. A mark is waited for.
-  using Item = std::variant<Launch, Copy, Fill, Mark>;
+  /// A launch's function is the address of its `KernelDefinition`. A mark is waited for. The time is written
+  /// to a pointer.
+  using Item = std::variant<Launch, Copy, Fill, Mark, Nanoseconds*>;
 
   explicit HostStream(Platform& platform)
       : platform_(platform), state_(platform), added_(platform), retired_(platform) {}

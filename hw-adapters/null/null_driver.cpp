@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "dagwright/hw/adapter.hpp"
 #include "dagwright/seams/host_memory.hpp"
 
@@ -22,7 +24,7 @@ class NullDriver final : public Driver {
   void destroy(Function /*function*/) noexcept override {}
 
  private:
-  Stream do_create_stream(DeviceId /*device*/, Priority /*priority*/) override { return {}; }
+  Stream do_create_stream(DeviceId /*device*/, Priority /*priority*/) override { return Stream{++streams_}; }
   DriverEvent do_create_event(DeviceId /*device*/) override { return {}; }
   void* do_allocate(MemoryKind /*kind*/, DeviceId /*device*/, std::size_t bytes) override {
     return allocate_host_memory(bytes);
@@ -43,6 +45,8 @@ class NullDriver final : public Driver {
   bool do_query(Stream /*stream*/) override { return true; }
   void do_wait(DriverEvent /*event*/) override {}
   void do_wait(Stream /*stream*/) override {}
+
+  std::atomic<std::uintptr_t> streams_{0};
 };
 
 }  // namespace

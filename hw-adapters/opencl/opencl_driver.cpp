@@ -64,6 +64,14 @@ bool is_complete(cl_event event) {
   return status == CL_COMPLETE;
 }
 
+Nanoseconds end_of(DriverEvent event) {
+  cl_ulong end_ns = 0;
+  check(clGetEventProfilingInfo(from_handle<EventSlot>(event).get().get(), CL_PROFILING_COMMAND_END,
+                                sizeof end_ns, &end_ns, nullptr),
+        "clGetEventProfilingInfo");
+  return static_cast<Nanoseconds>(end_ns);
+}
+
 bool has_memory(cl_device_id device, cl_device_svm_capabilities kind) {
   return (device_info<cl_device_svm_capabilities>(device, CL_DEVICE_SVM_CAPABILITIES) & kind) != 0;
 }
@@ -121,19 +129,23 @@ class OpenclDriver final : public Driver {
   void destroy(DriverEvent event) noexcept override { delete &from_handle<EventSlot>(event); }
   void destroy(Function function) noexcept override { delete &from_handle<Enqueue>(function); }
 
+  Nanoseconds time_between(DriverEvent from, DriverEvent to) override { return end_of(to) - end_of(from); }
+
  private:
   cl_device_id physical(DeviceId device) const { return devices_[index_of(device) % devices_.size()]; }
 
   OwnedQueue make_queue(DeviceId device, Priority priority) const {
     constexpr std::array<cl_queue_properties, 3> levels{CL_QUEUE_PRIORITY_LOW_KHR, CL_QUEUE_PRIORITY_MED_KHR,
                                                         CL_QUEUE_PRIORITY_HIGH_KHR};
-    const std::array<cl_queue_properties, 3> hint{CL_QUEUE_PRIORITY_KHR, levels.at(index_of(priority)), 0};
     const bool takes_hints =
         device_text(physical(device), CL_DEVICE_EXTENSIONS).find("cl_khr_priority_hints") !=
         std::string::npos;
+    const std::array<cl_queue_properties, 5> properties{
+        CL_QUEUE_PROPERTIES, traits().timed_events ? CL_QUEUE_PROFILING_ENABLE : cl_queue_properties{},
+        takes_hints ? CL_QUEUE_PRIORITY_KHR : cl_queue_properties{}, levels.at(index_of(priority)), 0};
     cl_int status = CL_SUCCESS;
-    OwnedQueue queue(clCreateCommandQueueWithProperties(context_, physical(device),
-                                                        takes_hints ? hint.data() : nullptr, &status));
+    OwnedQueue queue(
+        clCreateCommandQueueWithProperties(context_, physical(device), properties.data(), &status));
     check(status, "clCreateCommandQueueWithProperties");
     return queue;
   }
@@ -263,6 +275,8 @@ std::unique_ptr<Driver> open(Platform& /*platform*/, const DriverRequest& reques
   // OpenCL does not report residency. These are a current GPU's figure, and one block for a CPU core.
   const bool is_gpu = (device_info<cl_device_type>(first, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
   traits.resident_threads = device_info<cl_uint>(first, CL_DEVICE_MAX_COMPUTE_UNITS) * (is_gpu ? 2048 : 256);
+  traits.driver_version = "OpenCL driver " + device_text(first, CL_DRIVER_VERSION);
+  traits.timed_events = request.timed_events;
   traits.needs_flush = true;
   traits.pageable_copy_blocks = true;
   traits.reaches_pinned = has_memory(first, CL_DEVICE_SVM_FINE_GRAIN_BUFFER);

@@ -3,16 +3,21 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <utility>
 
 namespace dagwright::hw {
+namespace {
+
+constexpr std::size_t longest_linux_name = 15;
+
+}  // namespace
 
 ThreadPlatform::ThreadPlatform()
     : Platform(nullptr), cores_(std::max(1U, std::thread::hardware_concurrency())) {}
 
 ThreadId ThreadPlatform::spawn(std::string name, std::function<void()> body, ThreadRole /*role*/) {
-  constexpr std::size_t longest_linux_name = 15;
   std::thread thread([name = std::move(name), body = std::move(body)] {
     pthread_setname_np(pthread_self(), name.substr(0, longest_linux_name).c_str());
     body();
@@ -31,6 +36,12 @@ void ThreadPlatform::join(ThreadId thread) {
 }
 
 ThreadId ThreadPlatform::current_thread() { return ThreadId{pthread_self()}; }
+
+std::string ThreadPlatform::thread_name() {
+  std::array<char, longest_linux_name + 1> name{};
+  pthread_getname_np(pthread_self(), name.data(), name.size());
+  return name.data();
+}
 
 Nanoseconds ThreadPlatform::now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();

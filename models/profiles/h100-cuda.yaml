@@ -61,3 +61,5 @@ per_cache_lookup: 3 ns
 per_argument_kib: 100 ns
 per_retire: 15 ns
 per_player_step: 40 ns
+batch_dispatch: 1 us
+early_dispatch: 1 us

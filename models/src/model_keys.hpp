@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <span>
-#include <string_view>
+#include <string>
 #include <variant>
 
 #include "dagwright/models/cost_model.hpp"
@@ -11,6 +11,12 @@ namespace dagwright {
 
 struct TimeKey {
   Nanoseconds CostModel::*member;
+  bool on_device = false;
+};
+
+struct SchedulerKey {
+  std::size_t scheduler;
+  Nanoseconds SchedulerCosts::*member;
 };
 
 struct NumberKey {
@@ -24,9 +30,18 @@ struct SwitchKey {
 };
 
 struct ModelKey {
-  std::string_view name;
-  std::variant<TimeKey, NumberKey, SwitchKey> field;
-  std::string_view meaning;
+  std::string name;
+  std::variant<TimeKey, SchedulerKey, NumberKey, SwitchKey> field;
+  std::string meaning;
+
+  /// Null unless it is a time.
+  template <class Model>
+  auto* time_in(Model& model) const {
+    if (const auto* const own = std::get_if<SchedulerKey>(&field))
+      return &(model.schedulers.at(own->scheduler).*own->member);
+    const auto* const time = std::get_if<TimeKey>(&field);
+    return time != nullptr ? &(model.*time->member) : nullptr;
+  }
 };
 
 std::span<const ModelKey> model_keys();

@@ -9,6 +9,7 @@ dagwright_library(rules
   src/monitor_report.cpp
   src/ordering.cpp
   src/program_graph.cpp
+  src/timeline.cpp
   src/wait_for_dot.cpp
   src/wait_for_graph.cpp
   src/wording.cpp)

@@ -19,9 +19,12 @@ RuntimeCore::RuntimeCore(const World& given, const SchedulerFactory& make_schedu
       commands_numbered_(given.platform) {}
 
 RuntimeCore::~RuntimeCore() {
-  const ObservedWait observed(world, {Wait::Kind::other_call});
-  scheduler.reset();
+  {
+    const ObservedWait observed(world, {Wait::Kind::other_call});
+    scheduler.reset();
+  }
   errors.print_undelivered();
+  if (world.observer != nullptr) world.observer->runtime_ended();
 }
 
 void RuntimeCore::require(DeviceId device) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 #include "dagwright/seams/host_memory.hpp"
 
@@ -27,6 +28,44 @@ Function function_of(const Batch::Node& node) {
   return launch != nullptr ? launch->function : Function{};
 }
 
+BatchShape shape_of(const Batch& batch) {
+  const std::size_t nodes = batch.nodes.size();
+  BatchShape shape{std::vector<std::vector<std::uint32_t>>(nodes), std::vector<std::uint32_t>(nodes),
+                   std::vector<bool>(nodes)};
+  std::vector<bool> is_continued(nodes);
+  std::vector<bool> continues(nodes);
+  for (const auto [from, to] : batch.edges) {
+    shape.successors[from].push_back(to);
+    ++shape.predecessor_counts[to];
+    if (is_continued[from] || continues[to]) {
+      shape.follows_another_branch[to] = true;
+      ++shape.crossings;
+    } else {
+      is_continued[from] = continues[to] = true;
+    }
+  }
+  shape.roots = static_cast<std::uint32_t>(
+      std::count(shape.predecessor_counts.begin(), shape.predecessor_counts.end(), 0));
+  return shape;
+}
+
+void set_dispatch_times(std::vector<DeviceOperation>& operations, const Batch& batch, const BatchShape& shape,
+                        const CostModel& model) {
+  const std::uint64_t most_blocks = batch.most_blocks_to_launch_early();
+  const bool early = std::all_of(operations.begin(), operations.end(), [&](const DeviceOperation& work) {
+    const auto* const launch = std::get_if<Launch>(&work.operation);
+    return launch == nullptr || static_cast<std::uint64_t>(blocks_of(*launch, model)) <= most_blocks;
+  });
+  for (std::size_t node = 0; node < operations.size(); ++node) {
+    Nanoseconds& time_ns = operations[node].dispatch_ns;
+    time_ns = early && std::holds_alternative<Launch>(operations[node].operation) ? model.early_dispatch_ns
+                                                                                  : model.batch_dispatch_ns;
+    if (shape.follows_another_branch[node]) time_ns += model.crossing_latency_ns;
+    if (shape.predecessor_counts[node] == 0)
+      time_ns += model.batch_latency_ns + (shape.is_chain() ? 0 : model.branched_batch_latency_ns);
+  }
+}
+
 }  // namespace
 
 ModelledDriver::ModelledDriver(Engine& engine, Executor& executor, std::uint32_t devices)
@@ -47,6 +86,13 @@ void ModelledDriver::enter(DriverCall call, Nanoseconds cost_ns, bool takes_lock
   }
   engine_.spend(cost_ns);
   engine_.catch_up();
+}
+
+void ModelledDriver::enter_to_add(DriverCall call, Stream stream, Nanoseconds cost_ns,
+                                  std::size_t operations) {
+  const SchedulerCosts& around = model_.scheduler;
+  engine_.spend((around.issues_ns * static_cast<Nanoseconds>(operations) + around.driver_calls_ns) / 1000);
+  enter(call, cost_ns + (std::exchange(last_stream_, stream) != stream ? model_.stream_switch_ns : 0));
 }
 
 template <class Handle>
@@ -96,7 +142,9 @@ DeviceOperation ModelledDriver::prepare(std::uint32_t stream, CommandId command,
 }
 
 void ModelledDriver::do_launch(Stream stream, CommandId command, const Launch& launch) {
-  enter(DriverCall::launch, model_.launch_ns);
+  enter_to_add(
+      DriverCall::launch, stream,
+      model_.launch_ns + model_.launch_argument_ns * static_cast<Nanoseconds>(launch.arguments.count()));
   streams_.add(number_of(stream), prepare(number_of(stream), command, launch));
 }
 
@@ -110,7 +158,7 @@ ModelledDriver::Allocation ModelledDriver::allocation_at(const void* address) co
 }
 
 void ModelledDriver::do_copy(Stream stream, CommandId command, const Copy& copy) {
-  enter(DriverCall::copy, model_.copy_ns);
+  enter_to_add(DriverCall::copy, stream, model_.copy_ns);
   const Allocation from = allocation_at(copy.from);
   const Allocation to = allocation_at(copy.to);
   Route route = from.device == to.device ? Route::within_device : Route::between_devices;
@@ -123,34 +171,30 @@ void ModelledDriver::do_copy(Stream stream, CommandId command, const Copy& copy)
 }
 
 void ModelledDriver::do_fill(Stream stream, CommandId command, const Fill& fill) {
-  enter(DriverCall::fill, model_.fill_ns);
+  enter_to_add(DriverCall::fill, stream, model_.fill_ns);
   streams_.add(number_of(stream), {command, fill});
 }
 
 BatchPlan ModelledDriver::do_instantiate(DeviceId /*device*/, const Batch& batch) {
   enter(DriverCall::batch_instantiate, model_.batch_instantiate_node_ns * std::ssize(batch.nodes));
-  BatchShape shape;
-  shape.successors.resize(batch.nodes.size());
-  shape.predecessor_counts.resize(batch.nodes.size());
-  for (const Batch::Edge& edge : batch.edges) {
-    shape.successors[edge.from].push_back(edge.to);
-    ++shape.predecessor_counts[edge.to];
-  }
   Plan& plan = plans_.emplace_back();
-  plan.shape = std::make_shared<const BatchShape>(std::move(shape));
+  plan.shape = std::make_shared<const BatchShape>(shape_of(batch));
   for (const Batch::Node& node : batch.nodes) plan.functions.push_back(function_of(node));
   return shown<BatchPlan>(plans_.size() - 1);
 }
 
 void ModelledDriver::do_launch_batch(Stream stream, BatchPlan plan, const Batch& batch) {
   Plan& state = plans_[index_of(plan)];
-  Nanoseconds cost_ns = model_.batch_launch_ns;
+  const BatchShape& shape = *state.shape;
+  Nanoseconds cost_ns = model_.batch_launch_ns + (shape.roots - 1) * model_.batch_branch_ns +
+                        shape.crossings * model_.batch_crossing_ns +
+                        (shape.is_chain() ? 0 : std::ssize(batch.nodes) * model_.batch_branched_node_ns);
   for (std::size_t node = 0; node < batch.nodes.size(); ++node) {
     const Function function = function_of(batch.nodes[node]);
     const bool same = std::exchange(state.functions[node], function) == function;
     cost_ns += same ? model_.batch_rewrite_node_ns : model_.batch_replace_node_ns;
   }
-  enter(DriverCall::batch_launch, cost_ns);
+  enter_to_add(DriverCall::batch_launch, stream, cost_ns, batch.nodes.size());
 
   const std::uint32_t id = number_of(stream);
   std::vector<DeviceOperation> operations;
@@ -160,6 +204,7 @@ void ModelledDriver::do_launch_batch(Stream stream, BatchPlan plan, const Batch&
     operations.push_back(launch != nullptr ? prepare(id, node.command, *launch)
                                            : DeviceOperation{node.command, *node.operation});
   }
+  set_dispatch_times(operations, batch, shape, model_);
   if (state.last_launch.stream != id && !streams_.reached(state.last_launch)) {
     streams_.flush(state.last_launch.stream);
     streams_.add_wait(id, state.last_launch);
@@ -171,6 +216,7 @@ void ModelledDriver::do_launch_batch(Stream stream, BatchPlan plan, const Batch&
 void ModelledDriver::do_record(Stream stream, DriverEvent event) {
   enter(DriverCall::event_record, model_.event_record_ns);
   events_[index_of(event)] = streams_.tail(number_of(stream));
+  streams_.add_delay(number_of(stream), model_.record_latency_ns);
 }
 
 void ModelledDriver::do_stream_wait(Stream stream, DriverEvent event) {

@@ -18,6 +18,8 @@ std::uint32_t Streams::create(DeviceId device, Priority priority) {
 void Streams::add(std::uint32_t stream, DeviceOperation operation) {
   make_room(stream);
   operation.visible_at_ns = engine_.now() + engine_.model().launch_latency_ns;
+  operation.delay_ns = take_delay(stream);
+  operation.dispatch_ns = engine_.model().dispatch_ns;
   streams_[stream].operations.push_back(std::move(operation));
   push(stream, {1, {}, nullptr});
 }
@@ -25,7 +27,10 @@ void Streams::add(std::uint32_t stream, DeviceOperation operation) {
 void Streams::add_batch(std::uint32_t stream, std::vector<DeviceOperation> operations,
                         std::shared_ptr<const BatchShape> shape) {
   make_room(stream);
-  for (DeviceOperation& operation : operations) {
+  const Nanoseconds delay_ns = take_delay(stream);
+  for (std::size_t node = 0; node < operations.size(); ++node) {
+    DeviceOperation& operation = operations[node];
+    if (shape->predecessor_counts[node] == 0) operation.delay_ns = delay_ns;
     operation.visible_at_ns = engine_.now() + engine_.model().launch_latency_ns;
     streams_[stream].operations.push_back(std::move(operation));
   }
@@ -35,6 +40,12 @@ void Streams::add_batch(std::uint32_t stream, std::vector<DeviceOperation> opera
 void Streams::add_wait(std::uint32_t stream, Mark awaited) {
   make_room(stream);
   push(stream, {0, awaited, nullptr});
+}
+
+Nanoseconds Streams::take_delay(std::uint32_t stream) {
+  StreamState& state = streams_[stream];
+  const Nanoseconds delay_ns = std::exchange(state.delay_ns, 0);
+  return state.retired == state.added ? 0 : delay_ns;
 }
 
 void Streams::make_room(std::uint32_t stream) {
@@ -48,7 +59,7 @@ void Streams::make_room(std::uint32_t stream) {
 void Streams::push(std::uint32_t stream, Item item) {
   streams_[stream].items.push_back(std::move(item));
   ++streams_[stream].added;
-  if (!engine_.model().needs_flush) flush(stream);
+  if (!engine_.model().needs_flush || engine_.flushes_unasked()) flush(stream);
 }
 
 void Streams::flush(std::uint32_t stream) {
@@ -125,6 +136,11 @@ bool Streams::dispatch_head(std::uint32_t hardware_queue) {
   if (item.operations == 0) {
     const bool passes = reached(item.awaited);
     if (passes) {
+      if (const StreamState& producer = streams_[item.awaited.stream];
+          item.awaited.items == producer.retired && producer.retired != 0) {
+        stream.released_at_ns =
+            std::max(stream.released_at_ns, producer.retired_at_ns + engine_.model().cross_stream_latency_ns);
+      }
       retire_head(stream);
     } else if (auto& held = streams_[item.awaited.stream].held_queues;
                std::find(held.begin(), held.end(), hardware_queue) == held.end()) {

@@ -1,6 +1,7 @@
 #include "timed_engine.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "dagwright/error.hpp"
 #include "dagwright/seams/guarded.hpp"
@@ -84,7 +85,8 @@ void TimedEngine::lock(SharedId object) {
   }
   state.owner = &current();
   if (state.free_at_ns > now_ns_) now_ns_ = state.free_at_ns + model().lock_handoff_ns;
-  spend(model().lock_ns);
+  const bool moves = std::exchange(state.last_owner, state.owner) != state.owner;
+  spend(model().lock_ns + (moves ? model().scheduler.lock_moves_ns / 1000 : 0));
 }
 
 void TimedEngine::release(SharedId object) {
@@ -109,11 +111,14 @@ void TimedEngine::notify(SharedId condition, bool all) {
   note_change(model().wake_spinning_ns);
   std::vector<Thread*>& waiters = shared(condition).waiters;
   const auto last = all || waiters.empty() ? waiters.end() : waiters.begin() + 1;
+  bool wakes_a_sleeper = false;
   for (auto waiter = waiters.begin(); waiter != last; ++waiter) {
     const bool spinning = now_ns_ - (*waiter)->parked_at_ns < Condition::spin_ns;
     unpark(**waiter, spinning ? model().wake_spinning_ns : model().wake_sleeping_ns);
+    wakes_a_sleeper |= !spinning;
   }
   waiters.erase(waiters.begin(), last);
+  if (wakes_a_sleeper) spend(model().wake_call_ns);
 }
 
 }  // namespace dagwright::sim

@@ -49,6 +49,7 @@ class TimedEngine final : public Engine {
   void yield() override { catch_up(); }
   void glance(SharedId /*object*/) override {}
   void enter_driver(std::optional<DriverCall> /*call*/) override { catch_up(); }
+  bool flushes_unasked() const override { return model().flushes_itself; }
   void catch_up() override;
   void spend(Nanoseconds time_ns) override;
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "dagwright/seams/host_memory.hpp"
 
@@ -30,8 +31,13 @@ void TimedExecutor::begin(Streams& streams, Running operation) {
   const std::uint32_t job = free_jobs_.back();
   free_jobs_.pop_back();
   jobs_[job] = {operation};
-  const Nanoseconds seen_ns = std::max(engine_.now(), streams.operation(operation).visible_at_ns);
-  engine_.set_alarm(seen_ns + model_.dispatch_ns, *this, payload_of(job, arrival));
+  const DeviceOperation& work = streams.operation(operation);
+  const Nanoseconds seen_ns =
+      std::max({engine_.now() + work.delay_ns, work.visible_at_ns, streams.released_at_ns(operation.stream)});
+  const auto* const launch = std::get_if<Launch>(&work.operation);
+  const Nanoseconds grid_ns =
+      launch != nullptr ? model_.grid_start_ns * blocks_of(*launch, model_) / model_.device_slots : 0;
+  engine_.set_alarm(seen_ns + work.dispatch_ns + grid_ns, *this, payload_of(job, arrival));
 }
 
 void TimedExecutor::ring(std::uint64_t payload) {
@@ -54,13 +60,15 @@ void TimedExecutor::arrive(std::uint32_t job) {
   if (const auto* const copy = std::get_if<Copy>(&work.operation)) {
     transfer(job, work.route, copy->bytes, model_.copy_latency_ns);
   } else if (const auto* const fill = std::get_if<Fill>(&work.operation)) {
-    transfer(job, Route::within_device, fill->bytes, 0);
+    transfer(job, Route::within_device, fill->bytes, model_.fill_latency_ns);
   } else {
-    const double share = std::clamp(std::get<Launch>(work.operation).cost.share, 0.0, 1.0);
-    state.blocks_waiting =
-        std::max<std::int64_t>(1, std::llround(share * static_cast<double>(model_.device_slots)));
-    state.blocks_unfinished = state.blocks_waiting;
     Device& device = device_of(state);
+    if (!std::exchange(state.has_turn, true)) {
+      const Nanoseconds turn_ns = std::max(engine_.now(), device.next_start_ns);
+      device.next_start_ns = turn_ns + model_.start_interval_ns;
+      if (turn_ns > engine_.now()) return engine_.set_alarm(turn_ns, *this, payload_of(job, arrival));
+    }
+    state.blocks_unfinished = state.blocks_waiting = blocks_of(std::get<Launch>(work.operation), model_);
     device.waiting[index_of(streams_->priority(state.operation.stream))].push_back(job);
     ++device.jobs_waiting;
     grant_slots(device);
@@ -89,8 +97,9 @@ void TimedExecutor::grant_slots(Device& device) {
       job.blocks_waiting -= blocks;
       if (!job.started) start(job, engine_.now());
       const Nanoseconds time_ns = std::get<Launch>(streams_->operation(job.operation).operation).cost.time_ns;
-      engine_.set_alarm(engine_.now() + std::max<Nanoseconds>(0, time_ns), *this,
-                        payload_of(queue->front(), blocks));
+      engine_.set_alarm(
+          engine_.now() + std::max(model_.shortest_kernel_ns, time_ns + model_.block_overhead_ns), *this,
+          payload_of(queue->front(), blocks));
       if (job.blocks_waiting != 0) continue;
       queue->pop_front();
       --device.jobs_waiting;

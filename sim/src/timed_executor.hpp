@@ -14,8 +14,8 @@ namespace dagwright::sim {
 
 /// Gives device operations their durations, and their effect on memory when they finish.
 ///
-/// A kernel is as many blocks as its share of the device's slots. Each block takes the kernel's time once a
-/// slot is free; higher priorities get slots first. Copies queue for their link.
+/// Each block of a kernel takes its time once a slot is free; higher priorities get slots first. Copies queue
+/// for their link.
 class TimedExecutor final : public Executor, private TimedEngine::Alarm {
  public:
   TimedExecutor(TimedEngine& engine, Observer* observer, std::uint32_t devices);
@@ -30,12 +30,14 @@ class TimedExecutor final : public Executor, private TimedEngine::Alarm {
     Running operation;
     std::int64_t blocks_waiting = 0;
     std::int64_t blocks_unfinished = 0;
+    bool has_turn = false;  ///< To start, among the kernels of all streams.
     bool started = false;
   };
 
   struct Device {
     std::size_t jobs_waiting = 0;
     std::int64_t free_slots = 0;
+    Nanoseconds next_start_ns = 0;
     std::array<std::deque<std::uint32_t>, 3> waiting;  ///< Jobs, by priority.
     std::array<Nanoseconds, 4> link_free_at_ns{};      ///< By route.
   };

@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(dagwright
+  calibrate_command.cpp
   check_command.cpp
   compare_command.cpp
   compare_output.cpp
@@ -14,5 +15,6 @@ add_executable(dagwright
   progress.cpp
   run_command.cpp
   run_output.cpp
-  settings.cpp)
+  settings.cpp
+  verify_command.cpp)
 target_link_libraries(dagwright PRIVATE dagwright::studies CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

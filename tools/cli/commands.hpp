@@ -18,7 +18,7 @@ enum class ExitCode : std::uint8_t {
 /// The options that several commands take, as typed.
 struct CommonArguments {
   std::string policy = "default";
-  std::string model = "h100-cuda";
+  std::optional<std::string> model;
   std::string seed = "0";
   std::optional<std::string> budget;
   std::vector<std::string> settings;
@@ -32,6 +32,7 @@ struct RunArguments {
   std::optional<std::string> runs;
   bool cold = false;
   std::optional<std::string> replay;
+  std::optional<std::string> stall;
 };
 
 struct CheckArguments {
@@ -53,6 +54,20 @@ struct CompareArguments {
   std::optional<std::string> tolerance;
   std::optional<std::string> csv;
   std::string shard = "1/1";
+};
+
+struct CalibrateArguments {
+  std::string device;
+  std::string output;
+};
+
+struct VerifyArguments {
+  std::vector<std::string> files;
+  std::vector<std::string> axes;
+  std::string device;
+  std::optional<std::string> runs;
+  std::string tolerance = "15%";
+  bool keeps_host_costs = false;
 };
 
 struct HuntArguments {
@@ -79,6 +94,8 @@ struct ListArguments {
 ExitCode run_command(const RunArguments& arguments, const CommonArguments& common);
 ExitCode check_command(const CheckArguments& arguments, const CommonArguments& common);
 ExitCode compare_command(const CompareArguments& arguments, const CommonArguments& common);
+ExitCode calibrate_command(const CalibrateArguments& arguments, const CommonArguments& common);
+ExitCode verify_command(const VerifyArguments& arguments, const CommonArguments& common);
 ExitCode hunt_command(const HuntArguments& arguments, const CommonArguments& common);
 ExitCode import_command(const ImportArguments& arguments, const CommonArguments& common);
 ExitCode list_command(const ListArguments& arguments, const CommonArguments& common);

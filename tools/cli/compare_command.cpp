@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "compare_output.hpp"
@@ -20,11 +19,8 @@ studies::CompareRequest request_of(const CompareArguments& arguments, const Comm
       .files = arguments.files, .settings = parse_settings(common), .shard = parse_shard(arguments.shard)};
   request.settings.machine.device = arguments.device;
   if (arguments.runs) request.rounds = parse_runs(*arguments.runs);
-  for (const std::string& axis : arguments.axes) {
-    const auto [key, values] = split_setting(axis, "--vary takes KEY=A,B,...");
-    request.axes.push_back({key, split_lists("--vary " + key, {values})});
-    if (key == "policy" && common.policy != CommonArguments().policy)
-      throw InputError("--vary policy replaces --policy; add " + common.policy + " to its values instead");
+  request.axes = parse_axes(arguments.axes, common);
+  for (const auto& [key, values] : request.axes) {
     if ((key == "model" || key.starts_with("model.")) && !is_simulated(arguments.device))
       throw InputError("--vary " + key + " changes only the simulator, so it makes no difference on " +
                        arguments.device);
@@ -33,16 +29,6 @@ studies::CompareRequest request_of(const CompareArguments& arguments, const Comm
     throw InputError("--set model.COST changes only the simulator, so it makes no difference on " +
                      arguments.device);
   return request;
-}
-
-/// As a fraction. The sign is needed, or 0.03 could mean either.
-double parse_percentage(const std::string& text) {
-  double percent = -1;
-  const char* const rest =
-      std::from_chars(text.data(), text.data() + text.size(), percent, std::chars_format::fixed).ptr;
-  if (!(percent >= 0) || (std::string_view(rest) != "%" && std::string_view(rest) != " %"))
-    throw InputError("--fail-if-slower takes a percentage, such as 3% or 0.5%, not " + formats::quoted(text));
-  return percent / 100;
 }
 
 /// Against a baseline only what has changed is a fault, so that a known hang can stay in a gate.
@@ -65,10 +51,7 @@ ExitCode report_faults(const std::vector<Judged>& rankings) {
     for (std::size_t place = 0; place < trials.size(); ++place)
       codes.insert(report_faults(trials[place], standings.empty() ? nullptr : &standings[place]));
   }
-  for (const ExitCode gravest : {ExitCode::fault_found, ExitCode::device_error, ExitCode::inconclusive}) {
-    if (codes.contains(gravest)) return gravest;
-  }
-  return ExitCode::success;
+  return gravest_of(codes);
 }
 
 }  // namespace
@@ -77,7 +60,7 @@ ExitCode compare_command(const CompareArguments& arguments, const CommonArgument
   studies::CompareRequest request = request_of(arguments, common);
   if (arguments.tolerance && !arguments.baseline)
     throw InputError("--fail-if-slower needs --baseline, a file saved from compare --json");
-  const double tolerance = parse_percentage(arguments.tolerance.value_or("3%"));
+  const double tolerance = parse_percentage("--fail-if-slower", arguments.tolerance.value_or("3%"));
   const auto baseline =
       arguments.baseline ? std::optional(studies::Baseline(*arguments.baseline)) : std::nullopt;
   if (arguments.csv) require_folder_of(*arguments.csv);

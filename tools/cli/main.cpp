@@ -22,8 +22,8 @@ void add_settings(CLI::App& command, CommonArguments& common) {
       ->allow_extra_args(false);
 }
 
-void add_device(CLI::App& command, std::string& device) {
-  command.add_option("--on", device, "sim, cuda, opencl, host or null, with :N to choose one")
+CLI::Option* add_device(CLI::App& command, std::string& device) {
+  return command.add_option("--on", device, "sim, cuda, hip, opencl, host or null, with :N to choose one")
       ->type_name("DEVICE")
       ->capture_default_str();
 }
@@ -41,9 +41,8 @@ void add_world(CLI::App& command, CommonArguments& common) {
   command.add_option("--policy", common.policy, "A preset or a policy file")
       ->type_name("NAME|FILE")
       ->capture_default_str();
-  command.add_option("--model", common.model, "The simulator's cost model")
-      ->type_name("NAME|FILE")
-      ->capture_default_str();
+  command.add_option("--model", common.model, "The simulator's cost model; h100-cuda by default")
+      ->type_name("NAME|FILE");
   command.add_option("--seed", common.seed, "Orders simulated threads that tie")
       ->type_name("N")
       ->capture_default_str();
@@ -60,6 +59,10 @@ void add_run(CLI::App& app, RunArguments& run, CommonArguments& common) {
   command.add_option("--runs", run.runs, "Report the median of N runs after a warm-up")->type_name("N");
   command.add_flag("--cold", run.cold, "Skip the warm-up, and count compiling the kernels");
   command.add_option("--replay", run.replay, "Run the schedule of a finding of check")->type_name("TOKEN");
+  command
+      .add_option("--stall", run.stall,
+                  "On a device, say who waits after this long without progress; 10s by default")
+      ->type_name("TIME");
   add_world(command, common);
   command.footer("Example: dagwright run md-step --set size=100 --policy direct");
 }
@@ -85,17 +88,18 @@ void add_check(CLI::App& app, CheckArguments& check, CommonArguments& common) {
   command.footer("Example: dagwright check halo --program-only");
 }
 
+void add_trials(CLI::App& command, std::vector<std::string>& axes, std::optional<std::string>& runs) {
+  command.add_option("--vary", axes, "A key of --set, or policy or model, whose values may have wildcards")
+      ->type_name("KEY=A,B,...")
+      ->allow_extra_args(false);
+  command.add_option("--runs", runs, "Rounds on a device, after a warm-up; 11 by default")->type_name("N");
+}
+
 void add_compare(CLI::App& app, CompareArguments& compare, CommonArguments& common) {
   CLI::App& command = *app.add_subcommand("compare", "Run every combination of some settings, and rank them");
   command.add_option("FILE", compare.files, "Scenario files, or the names of shipped ones")->required();
-  command
-      .add_option("--vary", compare.axes,
-                  "A key of --set, or policy or model, whose values may have wildcards")
-      ->type_name("KEY=A,B,...")
-      ->allow_extra_args(false);
+  add_trials(command, compare.axes, compare.runs);
   add_device(command, compare.device);
-  command.add_option("--runs", compare.runs, "Rounds on a device, after a warm-up; 11 by default")
-      ->type_name("N");
   command.add_option("--baseline", compare.baseline, "Fail if worse than this saved output of --json")
       ->type_name("SAVED");
   command.add_option("--fail-if-slower", compare.tolerance, "How much worse; 3% by default")
@@ -105,6 +109,34 @@ void add_compare(CLI::App& app, CompareArguments& compare, CommonArguments& comm
   add_world(command, common);
   command.get_option("--budget")->description("Give up a run after this much real time; 60s by default");
   command.footer("Example: dagwright compare chain md-step --vary 'policy=default,acpp-*'");
+}
+
+void add_calibrate(CLI::App& app, CalibrateArguments& calibrate, CommonArguments& common) {
+  CLI::App& command = *app.add_subcommand("calibrate", "Measure a device, and fit a cost model to it");
+  add_device(command, calibrate.device)->required();
+  command.add_option("-o,--output", calibrate.output, "The model file to write")
+      ->type_name("MODEL")
+      ->required();
+  command.add_option("--budget", common.budget, "Measure for this long; 25s by default")->type_name("TIME");
+  command.add_option("--model", common.model, "With --on sim, the model to measure")->type_name("NAME|FILE");
+  add_json(command, common);
+  command.footer("Example: dagwright calibrate --on cuda -o my-gpu.yaml");
+}
+
+void add_verify(CLI::App& app, VerifyArguments& verify, CommonArguments& common) {
+  CLI::App& command = *app.add_subcommand("verify", "Hold the simulator's predictions against a device");
+  command.add_option("FILE", verify.files, "Scenario files, or the names of shipped ones")->required();
+  add_device(command, verify.device)->required();
+  add_trials(command, verify.axes, verify.runs);
+  command.add_option("--tolerance", verify.tolerance, "Fail if a prediction is further off")
+      ->type_name("PERCENT")
+      ->capture_default_str();
+  command.add_flag("--no-rescale", verify.keeps_host_costs, "Do not scale host costs by a bare launch loop");
+  add_world(command, common);
+  command.get_option("--model")->description("The cost model; by default the H100's for the same adapter");
+  command.get_option("--budget")->description("Give up a run after this much real time; 60s by default");
+  command.footer(
+      "Example: dagwright verify chain md-step --on cuda --model my-gpu.yaml --vary policy=default,direct");
 }
 
 void add_hunt(CLI::App& app, HuntArguments& hunt, CommonArguments& common) {
@@ -167,6 +199,8 @@ ExitCode dispatch(int count, char** words) {
   RunArguments run;
   CheckArguments check;
   CompareArguments compare;
+  CalibrateArguments calibrate;
+  VerifyArguments verify;
   HuntArguments hunt;
   ImportArguments import;
   ListArguments list;
@@ -174,6 +208,8 @@ ExitCode dispatch(int count, char** words) {
   add_check(app, check, common);
   add_compare(app, compare, common);
   add_hunt(app, hunt, common);
+  add_calibrate(app, calibrate, common);
+  add_verify(app, verify, common);
   add_import(app, import, common);
   add_list(app, list, common);
 
@@ -189,6 +225,8 @@ ExitCode dispatch(int count, char** words) {
   if (app.got_subcommand("run")) return run_command(run, common);
   if (app.got_subcommand("check")) return check_command(check, common);
   if (app.got_subcommand("compare")) return compare_command(compare, common);
+  if (app.got_subcommand("calibrate")) return calibrate_command(calibrate, common);
+  if (app.got_subcommand("verify")) return verify_command(verify, common);
   if (app.got_subcommand("hunt")) return hunt_command(hunt, common);
   if (app.got_subcommand("import")) return import_command(import, common);
   return list_command(list, common);

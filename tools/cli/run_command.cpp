@@ -26,6 +26,13 @@ ExitCode report(const RunSubject& subject, const studies::RunResult& result, boo
   return exit_code_of(result.outcome);
 }
 
+/// Real threads and devices cannot be stopped where they stand, except by ending the process.
+[[noreturn]] void report_and_exit(const RunSubject& subject, const studies::RunResult& result, bool json) {
+  const ExitCode code = report(subject, result, json);
+  std::fflush(stdout);
+  std::_Exit(static_cast<int>(code));
+}
+
 ExitCode replay(const RunSubject& subject, const std::string& token, bool json) {
   if (subject.machine.device != "sim") throw InputError("--replay works only in the simulator");
   const std::vector<check::Finding> findings =
@@ -58,6 +65,11 @@ ExitCode run_command(const RunArguments& arguments, const CommonArguments& commo
   const scenarios::Scenario scenario = scenarios::load_scenario(arguments.file, settings.params);
   const RunSubject subject{scenario, request.machine};
 
+  if (arguments.stall) request.machine.stall_ns = parse_duration("--stall", *arguments.stall);
+  request.machine.on_hang = [&](const Hang& hang) {
+    if (hang.kind != Hang::Kind::deadlock) return report_hang(hang);
+    report_and_exit(subject, {Outcome::deadlock, hang.explanation}, common.json);
+  };
   if (arguments.replay) return replay(subject, *arguments.replay, common.json);
 
   const std::optional<Nanoseconds> budget_ns = request.machine.budget_ns;
@@ -68,10 +80,7 @@ ExitCode run_command(const RunArguments& arguments, const CommonArguments& commo
   if (running.wait_for(std::chrono::nanoseconds(*budget_ns)) == std::future_status::ready) {
     return report(subject, running.get(), common.json);
   }
-  // Real threads and devices cannot be stopped where they stand, except by ending the process.
-  const ExitCode code = report(subject, studies::unfinished_on_a_device(), common.json);
-  std::fflush(stdout);
-  std::_Exit(static_cast<int>(code));
+  report_and_exit(subject, studies::unfinished_on_a_device(), common.json);
 }
 
 }  // namespace dagwright::cli

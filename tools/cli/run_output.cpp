@@ -94,6 +94,13 @@ ExitCode exit_code_of(Outcome outcome) {
   return outcome == Outcome::device_error ? ExitCode::device_error : ExitCode::fault_found;
 }
 
+ExitCode gravest_of(const std::set<ExitCode>& codes) {
+  for (const ExitCode gravest : {ExitCode::fault_found, ExitCode::device_error, ExitCode::inconclusive}) {
+    if (codes.contains(gravest)) return gravest;
+  }
+  return ExitCode::success;
+}
+
 void print_run_summary(const RunSubject& subject, const RunResult& result) {
   fmt::print("{} on {}, policy {}: {}\n", subject.scenario.file,
              device_text(subject.machine.device, result.device), subject.machine.policy,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <string>
 
 #include "commands.hpp"
@@ -17,6 +19,7 @@ struct RunSubject {
 void print_run_summary(const RunSubject& subject, const studies::RunResult& result);
 Json run_json(const RunSubject& subject, const studies::RunResult& result);
 ExitCode exit_code_of(studies::Outcome outcome);
+ExitCode gravest_of(const std::set<ExitCode>& codes);
 
 /// Its name as typed, and what it turned out to be.
 std::string device_text(const std::string& typed, const DeviceDescription& device);

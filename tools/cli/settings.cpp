@@ -1,6 +1,7 @@
 #include "settings.hpp"
 
 #include <boost/algorithm/string.hpp>
+#include <charconv>
 #include <filesystem>
 
 #include "dagwright/formats/expression.hpp"
@@ -47,6 +48,30 @@ std::vector<std::string> split_lists(const std::string& option, const std::vecto
   return items;
 }
 
+std::vector<studies::Axis> parse_axes(const std::vector<std::string>& axes, const CommonArguments& common) {
+  std::vector<studies::Axis> parsed;
+  for (const std::string& axis : axes) {
+    const auto [key, values] = split_setting(axis, "--vary takes KEY=A,B,...");
+    parsed.push_back({key, split_lists("--vary " + key, {values})});
+    if (key == "policy" && common.policy != CommonArguments().policy)
+      throw InputError("--vary policy replaces --policy; add " + common.policy + " to its values instead");
+  }
+  return parsed;
+}
+
+Nanoseconds parse_duration(const std::string& option, const std::string& text) {
+  return formats::evaluate_time(formats::parse_time(text, formats::Place::named(option)));
+}
+
+double parse_percentage(const std::string& option, const std::string& text) {
+  double percent = -1;
+  const char* const rest =
+      std::from_chars(text.data(), text.data() + text.size(), percent, std::chars_format::fixed).ptr;
+  if (!(percent >= 0) || (std::string_view(rest) != "%" && std::string_view(rest) != " %"))
+    throw InputError(option + " takes a percentage, such as 3% or 0.5%, not " + formats::quoted(text));
+  return percent / 100;
+}
+
 void require_folder_of(const std::string& output) {
   std::error_code ignored;
   if (!is_directory((std::filesystem::path(".") / output).parent_path(), ignored))
@@ -57,13 +82,10 @@ Settings parse_settings(const CommonArguments& common) {
   Settings settings;
   OpenOptions& machine = settings.machine;
   machine.policy = common.policy;
-  machine.model = common.model;
+  if (common.model) machine.model = *common.model;
   machine.plugins = common.plugins;
   machine.seed = static_cast<std::uint64_t>(parse_option("--seed", common.seed, 0, INT64_MAX));
-  if (common.budget) {
-    machine.budget_ns =
-        formats::evaluate_time(formats::parse_time(*common.budget, formats::Place::named("--budget")));
-  }
+  if (common.budget) machine.budget_ns = parse_duration("--budget", *common.budget);
   for (const std::string& setting : common.settings) {
     const auto [key, value] = split_setting(setting, "--set takes KEY=VALUE");
     settings.set(key, value);

@@ -18,6 +18,10 @@ Settings parse_settings(const CommonArguments& common);
 std::int64_t parse_option(const std::string& option, const std::string& text, std::int64_t low,
                           std::int64_t high);
 std::uint32_t parse_runs(const std::string& text);
+Nanoseconds parse_duration(const std::string& option, const std::string& text);
+/// As a fraction. The sign is needed, or 0.03 could mean either.
+double parse_percentage(const std::string& option, const std::string& text);
+std::vector<studies::Axis> parse_axes(const std::vector<std::string>& axes, const CommonArguments& common);
 studies::Shard parse_shard(const std::string& text);
 
 /// At the first `=`, without the spaces around it. `usage` begins the error.

@@ -11,8 +11,30 @@
 
 namespace dagwright {
 
+namespace rules {
+struct Timeline;
+}
+
+/// What the watchdog has seen on a real device.
+struct Hang {
+  enum class Kind : std::uint8_t {
+    deadlock,   ///< A cycle of waits that nothing can break.
+    stall,      ///< Threads wait, and nothing has happened on the host for a long time. It may be no fault.
+    interrupt,  ///< Ctrl-C, after which the process ends.
+  };
+
+  Kind kind{};
+  std::string explanation;  ///< Who waits for whom.
+};
+
+/// Called on the watchdog's thread. It must not use the machine.
+using HangHandler = std::function<void(const Hang&)>;
+
+/// Prints to standard error. After a deadlock it ends the process, with exit code 1.
+void report_hang(const Hang& hang);
+
 struct OpenOptions {
-  std::string device = "sim";       ///< `sim`, `cuda`, `opencl`, `host` or `null`, with `:N` to choose one.
+  std::string device = "sim";       ///< `sim`, `cuda`, `hip`, `opencl`, `host` or `null`; `:N` chooses one.
   std::string policy = "default";   ///< A preset or a file.
   std::string model = "h100-cuda";  ///< For `sim`: a shipped model or a file.
   std::map<std::string, std::string> policy_options{};
@@ -23,9 +45,16 @@ struct OpenOptions {
   // For `sim` only.
   std::uint64_t seed = 0;
   std::optional<Nanoseconds> budget_ns{};  ///< Of real time, for each run.
-  bool monitor = true;  ///< Checks the ordering rules and explains hangs, at some cost in speed.
+
+  /// Explains hangs and, in the simulator, checks the ordering rules, at some cost in speed.
+  bool monitor = true;
 
   std::vector<std::string> plugins{};  ///< Shared libraries that add schedulers or placements.
+
+  // For real devices only.
+  HangHandler on_hang = report_hang;
+  Nanoseconds stall_ns = 10'000'000'000;
+  bool timed = false;  ///< Lets `Machine::record` time the device's work, and makes every event dearer.
 };
 
 struct RunReport {
@@ -53,6 +82,13 @@ class Machine {
   /// simulator, start threads with `runtime.world().platform.spawn`; a hang ends the run at once, and the
   /// program's stack is then dropped without being unwound.
   RunReport run(const std::function<void(Runtime&)>& program);
+
+  /// The same, and writes down all that happens; see `dagwright/rules/timeline.hpp`. That slows a real run
+  /// down. Throws `InputError` if the run is too long, or if a real device was not opened as `timed`.
+  RunReport record(const std::function<void(Runtime&)>& program, rules::Timeline& timeline);
+
+  /// Gives `program` the platform and the driver, with no runtime.
+  RunReport run_bare(const std::function<void(const World&)>& program);
 
   /// A runtime to keep, on any device but `sim`. The machine must outlive it.
   Runtime make_runtime();

@@ -40,9 +40,13 @@ class Arguments {
     return value;
   }
 
-  void set_pointer(std::size_t index, void* pointer) {
-    std::memcpy(&words_[slots_[index].first_word], &pointer, sizeof pointer);
+  /// `T` must have the size of the type that was added.
+  template <class T>
+  void set(std::size_t index, T value) {
+    std::memcpy(&words_[slots_[index].first_word], &value,
+                sizeof value);  // NOLINT(bugprone-sizeof-expression)
   }
+  void set_pointer(std::size_t index, void* pointer) { set(index, pointer); }
 
   /// Drops the arguments whose index `unwanted` picks, and closes up the rest.
   template <class Predicate>

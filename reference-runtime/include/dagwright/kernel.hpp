@@ -33,24 +33,24 @@ struct LaunchCost {
 /// Stands in for the whole grid on `host` and in the simulator: it is called once a launch.
 using HostKernel = std::function<void(const LaunchShape&, const Arguments&)>;
 
-/// Adds work of its own, such as a library's, to a `CUstream` or `cl_command_queue`, and to no other. It is
-/// called on any thread, once all that the command follows is on a stream. It must not call the runtime, and
-/// other commands wait to be issued until it returns. What it throws is a device failure.
+/// Adds work of its own, such as a library's, to a `CUstream`, `hipStream_t` or `cl_command_queue`, and to no
+/// other. It is called on any thread, once all that the command follows is on a stream. It must not call the
+/// runtime, and other commands wait to be issued until it returns. What it throws is a device failure.
 using StreamCallback = std::function<void(void* stream, const Arguments&)>;
 
 /// A name with any of several forms. Each driver takes the form that it can run.
 struct KernelDefinition {
-  std::string name;  ///< The entry point in the source or binary.
-  std::string cuda_source;
+  std::string name;         ///< The entry point in the source or binary.
+  std::string cuda_source;  ///< HIP compiles it too.
   std::string opencl_source;
-  std::string binary;      ///< A cubin, fatbin or PTX; or an OpenCL program binary.
-  void* native = nullptr;  ///< A `CUfunction` or `cl_kernel`, which stays the caller's.
+  std::string binary;      ///< A cubin, fatbin, PTX or AMD code object; or an OpenCL binary.
+  void* native = nullptr;  ///< A `CUfunction`, `hipFunction_t` or `cl_kernel`, which stays the caller's.
   HostKernel host;
   Nanoseconds compile_ns = -1;  ///< For the simulator; negative leaves it to the model.
   /// The arguments that the compiler has eliminated, encoded as `argument_mask.hpp` says. A launch is given
   /// them all, and every form of the kernel gets only the others.
   std::vector<std::uint8_t> argument_mask{};
-  StreamCallback on_stream{};  ///< On CUDA and OpenCL it takes the place of a launch. It is never batched.
+  StreamCallback on_stream{};  ///< On a GPU adapter it takes the place of a launch. It is never batched.
 };
 
 class KernelRecord;

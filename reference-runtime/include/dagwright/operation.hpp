@@ -43,6 +43,10 @@ struct Fill {
   std::size_t bytes = 0;
   std::uint32_t pattern = 0;
   std::uint32_t pattern_bytes = 1;  ///< 1, 2 or 4.
+
+  /// The pattern without the bytes that are not used.
+  std::uint32_t value() const { return pattern & (UINT32_MAX >> (32 - 8 * pattern_bytes)); }
+  std::size_t count() const { return bytes / pattern_bytes; }
 };
 
 using HostFunction = std::function<void(const Arguments&)>;

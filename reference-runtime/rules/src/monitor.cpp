@@ -35,7 +35,8 @@ bool Monitor::submits_early(ThreadId thread) const {
 
 std::optional<CommandId> Monitor::first_ready_unstarted() const {
   for (const auto& [command, pending] : ordering_.pending()) {
-    if (!pending.started && pending.must_follow.empty() && pending.kind != "host accessor") return command;
+    if (!pending.started && pending.must_follow.empty() && pending.what.kind != CommandKind::host_accessor)
+      return command;
   }
   return std::nullopt;
 }
@@ -46,7 +47,7 @@ void Monitor::note_step(ThreadId thread) {
 
 bool Monitor::is_host_task(CommandId command) const {
   const auto found = ordering_.pending().find(command);
-  return found != ordering_.pending().end() && found->second.kind == "host task";
+  return found != ordering_.pending().end() && found->second.what.kind == CommandKind::host_task;
 }
 
 bool Monitor::runs_host_task(ThreadId thread) const {
@@ -100,6 +101,10 @@ void Monitor::blocked(ThreadId thread, const Wait& wait) {
     narration_->push_back(name_of(Named::thread, index_of(thread)) + " " + describe(entry));
   }
   waits_[thread] = std::move(entry);
+}
+
+void Monitor::narrow_wait(ThreadId thread, const std::function<bool(CommandId)>& came_later) {
+  std::erase_if(waits_.at(thread).needs, came_later);
 }
 
 void Monitor::unblocked(ThreadId thread) {

@@ -20,9 +20,9 @@ std::string Monitor::name_of(Named kind, std::uint64_t id) const {
 std::string Monitor::describe(CommandId command) const {
   const auto found = ordering_.pending().find(command);
   if (found == ordering_.pending().end()) return "a command that is already complete";
-  const Ordering::Pending& pending = found->second;
-  return std::string(pending.kind) + (pending.label.empty() ? "" : " ") + std::string(pending.label) +
-         at(pending.origin);
+  const Submission& what = found->second.what;
+  return std::string(rules::name_of(what.kind)) + (what.label.empty() ? "" : " ") + std::string(what.label) +
+         at(what.origin);
 }
 
 std::string Monitor::describe(const Blocked& wait) const {
@@ -94,10 +94,11 @@ class Monitor::GraphBuilder {
  private:
   WaitForGraph::Vertex& add_thread(ThreadId thread) {
     threads_[thread] = graph_.vertices.size();
-    graph_.vertices.push_back({monitor_.name_of(Named::thread, index_of(thread)),
-                               {},
-                               "has ended, or is stuck inside a call",
-                               false});
+    graph_.vertices.push_back(
+        {monitor_.name_of(Named::thread, index_of(thread)),
+         {},
+         monitor_.sees_device_ ? "has ended, or is stuck inside a call" : "is outside the runtime",
+         false});
     return graph_.vertices.back();
   }
 
@@ -115,11 +116,14 @@ class Monitor::GraphBuilder {
 
   void link_command(CommandId command, const Ordering::Pending& pending) {
     const std::size_t vertex = commands_.at(command);
-    graph_.vertices[vertex].dead_end =
-        pending.started ? "has started and does not finish" : "is ready, but nothing starts it";
+    const char* const unstarted = monitor_.sees_device_
+                                      ? "is ready, but nothing starts it"
+                                      : "waits only for the device, or for the runtime to start it";
+    graph_.vertices[vertex].dead_end = pending.started ? "has started and does not finish" : unstarted;
     constexpr std::size_t most_causes_told = 4;
     const bool is_cause = pending.must_follow.empty() && (!pending.started || monitor_.is_host_task(command));
     graph_.vertices[vertex].must_be_told = is_cause && ++causes_ <= most_causes_told;
+    graph_.may_go_on |= !monitor_.sees_device_ && is_cause && !pending.started;
     link_to_commands(vertex, pending.must_follow, "must follow");
     const auto holder = monitor_.on_host_.find(command);
     if (holder != monitor_.on_host_.end() && !monitor_.is_host_task(command))
@@ -128,7 +132,8 @@ class Monitor::GraphBuilder {
 
   void link_wait(std::size_t vertex, const Blocked& wait) {
     const std::string waiting = monitor_.describe(wait);
-    std::string ending = ", and nothing wakes it though all that it needs is complete";
+    std::string ending = monitor_.sees_device_ ? ", and nothing wakes it though all that it needs is complete"
+                                               : ", and needs only the device or the runtime to go on";
     if (wait.kind <= Wait::Kind::other_call) ending = "";
     if (wait.kind == Wait::Kind::flag) ending = ", which nobody has set";
     if (wait.kind == Wait::Kind::channel) ending = ", on which nobody sends";
@@ -139,6 +144,8 @@ class Monitor::GraphBuilder {
     if (wait.kind == Wait::Kind::lock && monitor_.lock_owners_.contains(wait.object)) {
       link_to_thread(vertex, monitor_.lock_owners_.at(wait.object), waiting + ", held by");
     }
+    graph_.may_go_on |=
+        !monitor_.sees_device_ && wait.kind < Wait::Kind::lock && graph_.vertices[vertex].edges.empty();
   }
 
   const Monitor& monitor_;

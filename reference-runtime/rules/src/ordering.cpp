@@ -6,70 +6,70 @@
 namespace dagwright::rules {
 namespace {
 
-constexpr std::array<std::string_view, std::variant_size_v<Operation>> kind_names{
-    "barrier", "kernel", "copy", "fill", "host task", "host accessor"};
-
 bool overlap(ByteRange one, ByteRange other) { return one.begin < other.end && other.begin < one.end; }
 bool covers(ByteRange outer, ByteRange inner) { return outer.begin <= inner.begin && inner.end <= outer.end; }
 
 }  // namespace
 
-void Ordering::submit(const Command& command) {
-  const CommandId id = command.identity.id;
-  CommandSet predecessors;
-  for (const Event& event : command.after) predecessors.insert(event.command);
-  if (!std::holds_alternative<HostAccess>(command.operation)) order_on_queue(command, predecessors);
-  order_on_buffers(command, predecessors);
+std::string_view name_of(CommandKind kind) {
+  constexpr std::array<std::string_view, std::variant_size_v<Operation>> names{
+      "barrier", "kernel", "copy", "fill", "host task", "host accessor"};
+  return names.at(index_of(kind));
+}
 
-  Pending entry;
-  entry.kind = kind_names[command.operation.index()];
-  entry.label = command.identity.label;
-  entry.origin = command.origin;
-  entry.is_barrier = std::holds_alternative<Barrier>(command.operation);
-  entry.queue = command.queue;
-  for (const Access& access : command.accesses) entry.buffers.push_back(access.buffer);
+void Ordering::submit(const Submission& command, std::span<const Access> accesses,
+                      std::span<const Event> after, std::uint64_t number) {
+  const CommandId id = command.id;
+  CommandSet predecessors;
+  for (const Event& event : after) predecessors.insert(event.command);
+  if (command.kind != CommandKind::host_accessor) order_on_queue(command, !after.empty(), predecessors);
+  order_on_buffers(id, accesses, predecessors);
+
+  Pending entry{command, number};
+  for (const Access& access : accesses) entry.buffers.push_back(access.buffer);
   for (const CommandId predecessor : predecessors) {
     const auto found = pending_.find(predecessor);
     if (found == pending_.end()) continue;
     found->second.followers.push_back(id);
     entry.must_follow.insert(predecessor);
   }
-  const bool already_complete = entry.is_barrier && entry.must_follow.empty();
+  const bool already_complete = command.kind == CommandKind::barrier && entry.must_follow.empty();
   pending_.emplace(id, std::move(entry));
   if (already_complete) finish(id);
 }
 
-void Ordering::order_on_queue(const Command& command, CommandSet& predecessors) {
+void Ordering::order_on_queue(const Submission& command, bool has_events, CommandSet& predecessors) {
   QueueRules& queue = queues_.at(command.queue);
-  const bool is_barrier = std::holds_alternative<Barrier>(command.operation);
+  const bool is_barrier = command.kind == CommandKind::barrier;
   predecessors.insert(queue.gate);
-  if (is_barrier && command.after.empty()) predecessors.merge(std::exchange(queue.since_full_barrier, {}));
-  if (is_barrier || queue.in_order) queue.gate = command.identity.id;
-  queue.pending.insert(command.identity.id);
-  if (!queue.in_order) queue.since_full_barrier.insert(command.identity.id);
+  if (is_barrier && !has_events) predecessors.merge(std::exchange(queue.since_full_barrier, {}));
+  if (is_barrier || queue.in_order) queue.gate = command.id;
+  queue.pending.insert(command.id);
+  if (!queue.in_order) queue.since_full_barrier.insert(command.id);
 }
 
-void Ordering::order_on_buffers(const Command& command, CommandSet& predecessors) {
+void Ordering::order_on_buffers(CommandId command, std::span<const Access> accesses,
+                                CommandSet& predecessors) {
   const auto follow = [&](const Uses& uses, ByteRange range) {
     for (const auto& [user, used] : uses) {
       if (overlap(used, range)) predecessors.insert(user);
     }
   };
-  for (const Access& access : command.accesses) {
+  for (const Access& access : accesses) {
     const BufferUses& uses = buffers_[access.buffer];
     follow(uses.writers, access.range);
     if (access.mode != AccessMode::read) follow(uses.readers, access.range);
   }
-  for (const Access& access : command.accesses) {
+  for (const Access& access : accesses) {
     BufferUses& uses = buffers_[access.buffer];
     if (access.mode == AccessMode::read) {
-      uses.readers.emplace(command.identity.id, access.range);
+      uses.readers.emplace(command, access.range);
       continue;
     }
     const auto covered = [&](const auto& use) { return covers(access.range, use.second); };
     std::erase_if(uses.readers, covered);
     std::erase_if(uses.writers, covered);
-    uses.writers.emplace(command.identity.id, access.range);
+    uses.writers.emplace(command, access.range);
   }
 }
 
@@ -79,7 +79,7 @@ std::vector<CommandId> Ordering::finish(CommandId command) {
   while (!finishing.empty()) {
     const auto done = pending_.extract(finishing.back());
     finishing.pop_back();
-    if (const auto queue = queues_.find(done.mapped().queue); queue != queues_.end()) {
+    if (const auto queue = queues_.find(done.mapped().what.queue); queue != queues_.end()) {
       queue->second.pending.erase(done.key());
       queue->second.since_full_barrier.erase(done.key());
       if (queue->second.gate == done.key()) queue->second.gate = CommandId::none;
@@ -93,7 +93,7 @@ std::vector<CommandId> Ordering::finish(CommandId command) {
       if (follower == pending_.end()) continue;
       follower->second.must_follow.erase(done.key());
       if (follower->second.must_follow.empty())
-        (follower->second.is_barrier ? finishing : ready).push_back(id);
+        (follower->second.what.kind == CommandKind::barrier ? finishing : ready).push_back(id);
     }
   }
   return ready;

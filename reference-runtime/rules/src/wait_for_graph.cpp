@@ -71,7 +71,9 @@ std::string tell(const WaitForGraph& graph, const Path& path) {
 
 }  // namespace
 
-std::string explain(const WaitForGraph& graph) {
+bool has_cycle(const WaitForGraph& graph) { return !find_cycle(graph).empty(); }
+
+std::string explain(const WaitForGraph& graph, const std::string& heading) {
   std::string text;
   std::vector<bool> told(graph.vertices.size());
   if (const Path cycle = find_cycle(graph); !cycle.empty()) {
@@ -92,8 +94,8 @@ std::string explain(const WaitForGraph& graph) {
     if (!told[path.back()]) chains += "  " + last.name + " " + last.dead_end + "\n";
     told[path.back()] = true;
   }
-  if (!chains.empty()) text += (text.empty() ? "Nothing can move:\n" : "Also stuck:\n") + chains;
-  return text.empty() ? "Nothing can move, and no thread is in a wait that the runtime was told of.\n" : text;
+  if (!chains.empty()) text += (text.empty() ? heading + ":\n" : "Also stuck:\n") + chains;
+  return text.empty() ? heading + ", and no thread is in a wait that the runtime was told of.\n" : text;
 }
 
 }  // namespace dagwright::rules

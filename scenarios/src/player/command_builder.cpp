@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "data_kernel.hpp"
+#include "dagwright/scenarios/data_kernel.hpp"
 #include "host_actions.hpp"
 #include "step_values.hpp"
 

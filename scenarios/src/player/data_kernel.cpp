@@ -1,10 +1,11 @@
-#include "data_kernel.hpp"
+#include "dagwright/scenarios/data_kernel.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "dagwright/small_vector.hpp"
@@ -22,11 +23,18 @@ constexpr std::uint8_t write_bit = word_use(0, AccessMode::write);
 constexpr const char* cuda_prelude = R"(
 typedef unsigned long long u64;
 #define FUNCTION static __device__ __forceinline__
-#define KERNEL extern "C" __global__ __maxnreg__(32)
 #define GLOBAL
+#define IS_FIRST_OF_BLOCK (threadIdx.x == 0)
+#define BLOCK_BARRIER __syncthreads()
 #define IS_FIRST_THREAD (blockIdx.x == 0 && threadIdx.x == 0)
 #define ATOMIC_ADD atomicAdd
+#ifdef __HIPCC_RTC__
+#define KERNEL extern "C" __global__
+#define HAS_CYCLE_COUNTER
+#else
+#define KERNEL extern "C" __global__ __maxnreg__(32)
 #define HAS_GLOBAL_TIMER
+#endif
 )";
 
 constexpr const char* opencl_prelude = R"(
@@ -36,27 +44,37 @@ typedef ulong u64;
 #define KERNEL __kernel
 #define GLOBAL __global
 #define IS_FIRST_THREAD (get_global_id(0) == 0)
+#define IS_FIRST_OF_BLOCK (get_local_id(0) == 0)
+#define BLOCK_BARRIER barrier(CLK_LOCAL_MEM_FENCE)
 #define ATOMIC_ADD atom_add
 #ifdef __NV_CL_C_VERSION
 #define HAS_GLOBAL_TIMER
 #endif
 )";
 
-// A CPU runs a block's threads one after another, so there only one of them spins. A device with no clock
-// that we know counts instead, which only approximates the time.
+// One thread of a block spins. On a GPU the rest hold their slots at a barrier, where they do not slow other
+// blocks down. Counting cycles, or the rounds of a loop, only approximates the time.
 constexpr const char* shared_functions = R"(
 #ifdef HAS_GLOBAL_TIMER
 FUNCTION u64 now_ns() { u64 time; asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time)); return time; }
-FUNCTION void spin(u64 time_ns) { for (const u64 start = now_ns(); now_ns() - start < time_ns;) {} }
+FUNCTION void spin(u64 time_ns) {
+  if (IS_FIRST_OF_BLOCK) for (const u64 start = now_ns(); now_ns() - start < time_ns;) {}
+  BLOCK_BARRIER;
+}
+#elif defined(HAS_CYCLE_COUNTER)
+FUNCTION void spin(u64 time_ns) {
+  if (IS_FIRST_OF_BLOCK) for (const u64 start = clock64(); clock64() - start < time_ns * DAGWRIGHT_CLOCK_MHZ / 1000;) {}
+  BLOCK_BARRIER;
+}
 #elif defined(__x86_64__)
 FUNCTION u64 now_cycles() { uint low, high; __asm__ volatile("rdtsc" : "=a"(low), "=d"(high)); return upsample(high, low); }
 FUNCTION void spin(u64 time_ns) {
-  if (get_local_id(0) != 0) return;
+  if (!IS_FIRST_OF_BLOCK) return;
   for (const u64 start = now_cycles(); now_cycles() - start < time_ns * DAGWRIGHT_CLOCK_MHZ / 1000;) {}
 }
 #else
 FUNCTION void spin(u64 time_ns) {
-  if (get_local_id(0) != 0) return;
+  if (!IS_FIRST_OF_BLOCK) return;
   for (volatile u64 cycles = 0; cycles < time_ns * DAGWRIGHT_CLOCK_MHZ / 1000; cycles += 8) {}
 }
 #endif
@@ -143,6 +161,14 @@ void carry_data(const Arguments& arguments) {
     words.push_back(arguments.get<std::byte*>(first_word_argument + word));
   carry_data(arguments.get<std::uint64_t>(identity_argument), *arguments.get<std::uint64_t*>(digest_argument),
              uses, {words.data(), words.size()});
+}
+
+LaunchShape shape_for(double share, std::uint32_t resident_threads) {
+  constexpr std::uint32_t lone_block = 32;
+  constexpr std::uint32_t full_block = 256;
+  if (share == 0 || resident_threads == 0) return {{1}, {lone_block}};
+  return {{std::max(1U, static_cast<std::uint32_t>(std::lround(share * resident_threads / full_block)))},
+          {full_block}};
 }
 
 KernelDefinition define_data_kernel(std::size_t number, std::size_t words,

@@ -79,6 +79,7 @@ PlayResult play(const Scenario& scenario, Runtime& runtime, const PlayOptions& o
   const Nanoseconds ended_ns = world.platform.now();
 
   PlayResult result;
+  result.ended_at_ns = ended_ns;
   const std::vector<AsyncError> thrown = runtime.take_errors();
   result.async_errors = thrown.size();
   if (!thrown.empty()) result.first_async_error = thrown.front().message();

@@ -1,6 +1,6 @@
 #include "program_sync.hpp"
 
-#include "data_kernel.hpp"
+#include "dagwright/scenarios/data_kernel.hpp"
 
 namespace dagwright::scenarios {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "data_kernel.hpp"
+#include "dagwright/scenarios/data_kernel.hpp"
 
 namespace dagwright::scenarios {
 namespace {

@@ -1,12 +1,11 @@
 #include "stage.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
+#include "dagwright/scenarios/data_kernel.hpp"
 #include "dagwright/seams/driver.hpp"
 #include "dagwright/seams/observer.hpp"
-#include "data_kernel.hpp"
 #include "step_values.hpp"
 
 namespace dagwright::scenarios {
@@ -23,14 +22,6 @@ KernelDefinition define_own_kernel(const KernelSpec& spec) {
           .opencl_source = spec.own->opencl_source,
           .host = [](const LaunchShape& /*shape*/, const Arguments& /*arguments*/) {},
           .compile_ns = spec.compile_ns};
-}
-
-LaunchShape shape_for(double share, std::uint32_t resident_threads) {
-  constexpr std::uint32_t lone_block = 32;
-  constexpr std::uint32_t full_block = 256;
-  if (share == 0 || resident_threads == 0) return {{1}, {lone_block}};
-  return {{std::max(1U, static_cast<std::uint32_t>(std::lround(share * resident_threads / full_block)))},
-          {full_block}};
 }
 
 }  // namespace
@@ -93,20 +84,24 @@ void Stage::make_storage(const Allocation& allocation, Storage& storage) {
   }
 }
 
+std::vector<Stage::DeviceKernel> Stage::functions_for(const KernelSpec& spec, std::size_t number) {
+  if (spec.own) return {{runtime_.make_kernel(define_own_kernel(spec)), SIZE_MAX, spec.own->shape}};
+  std::vector<DeviceKernel> functions;
+  for (std::size_t words = std::clamp<std::size_t>(spec.most_words, 1, most_words_in_one_function);;
+       words = std::min(2 * words, spec.most_words)) {
+    KernelDefinition definition = define_data_kernel(number, words, spec.extra_arguments);
+    definition.compile_ns = spec.compile_ns;
+    functions.push_back({runtime_.make_kernel(std::move(definition)), words,
+                         shape_for(spec.cost.share, runtime_.world().driver.traits().resident_threads)});
+    if (words >= spec.most_words) return functions;
+  }
+}
+
 void Stage::make_kernels(bool compile_now) {
   for (const KernelSpec& spec : scenario_.kernels) {
     std::vector<DeviceKernel>& functions = kernels_.emplace_back();
     if (!spec.used) continue;
-    if (spec.own)
-      functions.push_back({runtime_.make_kernel(define_own_kernel(spec)), SIZE_MAX, spec.own->shape});
-    for (std::size_t words = std::clamp<std::size_t>(spec.most_words, 1, most_words_in_one_function);
-         !spec.own; words = std::min(2 * words, spec.most_words)) {
-      KernelDefinition definition = define_data_kernel(kernels_.size() - 1, words, spec.extra_arguments);
-      definition.compile_ns = spec.compile_ns;
-      functions.push_back({runtime_.make_kernel(std::move(definition)), words,
-                           shape_for(spec.cost.share, runtime_.world().driver.traits().resident_threads)});
-      if (words >= spec.most_words) break;
-    }
+    functions = functions_for(spec, kernels_.size() - 1);
     if (!compile_now) continue;
     for (const DeviceId device : devices_in_use_) {
       functions.front().kernel.build(device);

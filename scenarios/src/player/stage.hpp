@@ -75,6 +75,7 @@ class Stage {
 
   void* allocate(std::size_t bytes, MemoryKind kind, DeviceId device = {});
   void make_storage(const Allocation& allocation, Storage& storage);
+  std::vector<DeviceKernel> functions_for(const KernelSpec& spec, std::size_t number);
   void make_kernels(bool compile_now);
 
   const Scenario& scenario_;

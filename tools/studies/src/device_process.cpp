@@ -15,6 +15,8 @@
 #include <system_error>
 #include <utility>
 
+#include "calibration/probe.hpp"
+
 namespace dagwright::studies {
 namespace {
 
@@ -44,20 +46,47 @@ bool receive_from(int socket, auto& message) {
   return recv(socket, &message, sizeof message, 0) == sizeof message;
 }
 
+struct Order {
+  std::size_t trial = 0;
+  DeviceProcess::Job job{};
+};
+
+RunResult carry_out(DeviceProcess::Job job, const scenarios::Scenario& scenario, Machine& machine) {
+  if (job == DeviceProcess::Job::time) return run_once(scenario, machine);
+  RunResult result;
+  if (job == DeviceProcess::Job::bare_launches) {
+    result.play.elapsed_ns = time_bare_launch(machine);
+    return result;
+  }
+  rules::Timeline timeline;
+  result = run_once(scenario, machine, false, &timeline);
+  if (const std::optional<std::string> misorder =
+          result.outcome == Outcome::completed ? find_misorder(timeline) : std::nullopt)
+    return {Outcome::wrong_data, *misorder};
+  return result;
+}
+
 /// Says `ready` before each run, so that opening the device is not held against the budget.
 [[noreturn]] void serve(int socket, const std::vector<Trial>& trials) {
-  std::map<std::pair<std::uint32_t, bool>, Machine> machines;
-  for (std::size_t index = 0; receive_from(socket, index);) {
+  std::map<std::tuple<std::uint32_t, bool, bool>, Machine> machines;
+  for (Order order; receive_from(socket, order);) {
     Message message;
     try {
-      const scenarios::Scenario& scenario = *trials[index].scenario;
-      const OpenOptions options = options_for(scenario, trials[index].machine);
-      const std::pair shape(options.devices, options.shared_context);
+      const scenarios::Scenario& scenario = *trials[order.trial].scenario;
+      OpenOptions options = options_for(scenario, trials[order.trial].machine);
+      options.timed = order.job == DeviceProcess::Job::check_order;
+      options.on_hang = [socket](const Hang& hang) {
+        if (hang.kind != Hang::Kind::deadlock) return report_hang(hang);
+        send_to(socket, Message{.kind = Message::Kind::result,
+                                .outcome = Outcome::deadlock,
+                                .explanation = Message::text_of(hang.explanation)});
+      };
+      const std::tuple shape(options.devices, options.shared_context, options.timed);
       if (!machines.contains(shape)) machines.emplace(shape, open(options));
       Machine& machine = machines.at(shape);
       machine.set_policy(options.policy, options.policy_options);
       send_to(socket, message);
-      const RunResult result = run_once(scenario, machine);
+      const RunResult result = carry_out(order.job, scenario, machine);
       message = {Message::Kind::result,
                  result.outcome,
                  result.play,
@@ -102,9 +131,9 @@ int DeviceProcess::stop() {
   return status;
 }
 
-RunResult DeviceProcess::run(std::size_t trial) {
+RunResult DeviceProcess::run(std::size_t trial, Job job) {
   if (child_ == 0) start();
-  send_to(socket_, trial);
+  send_to(socket_, Order{trial, job});
   Message message;
   bool answered = receive_from(socket_, message);
   if (answered && message.kind == Message::Kind::ready) {

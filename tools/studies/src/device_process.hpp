@@ -12,6 +12,12 @@ namespace dagwright::studies {
 /// and a failed device stays failed, so the child is replaced after any run that does not complete.
 class DeviceProcess {
  public:
+  enum class Job : std::uint8_t {
+    time,
+    check_order,    ///< A misorder is told as wrong data.
+    bare_launches,  ///< On the trial's device. The elapsed time is that of one launch.
+  };
+
   explicit DeviceProcess(const std::vector<Trial>& trials) : trials_(trials) {}
   DeviceProcess(const DeviceProcess&) = delete;
   DeviceProcess& operator=(const DeviceProcess&) = delete;
@@ -19,7 +25,7 @@ class DeviceProcess {
 
   /// One run, within the trial's budget. Throws `InputError`, and `DeviceError` if the device cannot be
   /// opened.
-  RunResult run(std::size_t trial);
+  RunResult run(std::size_t trial, Job job = Job::time);
 
  private:
   void start();

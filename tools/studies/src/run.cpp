@@ -8,13 +8,14 @@ namespace dagwright::studies {
 namespace {
 
 /// A simulation repeats itself exactly, so the monitor's cost is paid only when there is a hang to explain.
-RunResult simulate(const scenarios::Scenario& scenario, Machine& machine, OpenOptions options, bool cold) {
-  RunResult result = run_once(scenario, machine, cold);
+RunResult simulate(const scenarios::Scenario& scenario, Machine& machine, OpenOptions options,
+                   const RunRequest& request) {
+  RunResult result = run_once(scenario, machine, request.cold, request.timeline);
   if (result.outcome != Outcome::deadlock) return result;
   options.monitor = true;
   options.budget_ns.reset();
   Machine monitored = open(options);
-  return run_once(scenario, monitored, cold);
+  return run_once(scenario, monitored, request.cold);
 }
 
 RunResult measure(const scenarios::Scenario& scenario, Machine& machine, const OpenOptions& options,
@@ -26,6 +27,14 @@ RunResult measure(const scenarios::Scenario& scenario, Machine& machine, const O
     RunResult result = run_once(scenario, machine, request.cold);
     if (result.outcome != Outcome::completed) return result;
     if (run >= warm_ups) results.push_back(std::move(result));
+  }
+  if (request.timeline != nullptr) {
+    OpenOptions timed = options;
+    timed.timed = true;
+    machine = open(timed);
+    if (RunResult recorded = run_once(scenario, machine, request.cold, request.timeline);
+        recorded.outcome != Outcome::completed)
+      return recorded;
   }
   return median_of(std::move(results));
 }
@@ -41,11 +50,12 @@ std::string_view name_of(Outcome outcome) {
 OpenOptions options_for(const scenarios::Scenario& scenario, OpenOptions options) {
   options.devices = scenario.devices;
   options.shared_context = scenario.shared_context;
-  options.monitor = false;
+  options.monitor = !is_simulated(options.device);
   return options;
 }
 
-RunResult run_once(const scenarios::Scenario& scenario, Machine& machine, bool cold) {
+RunResult run_once(const scenarios::Scenario& scenario, Machine& machine, bool cold,
+                   rules::Timeline* timeline) {
   RunResult result;
   result.device = machine.describe();
   scenarios::PlayOptions options;
@@ -53,11 +63,14 @@ RunResult run_once(const scenarios::Scenario& scenario, Machine& machine, bool c
   options.when_complete = [&] { result.device_span_ns = machine.device_span_ns(); };
   RunReport report;
   try {
-    report = machine.run([&](Runtime& runtime) { result.play = play(scenario, runtime, options); });
+    const auto program = [&](Runtime& runtime) { result.play = play(scenario, runtime, options); };
+    report = timeline != nullptr ? machine.record(program, *timeline) : machine.run(program);
   } catch (const DeviceError& error) {
     return {Outcome::device_error, error.what(), result.device};
   }
 
+  if (timeline != nullptr && report.ending == RunReport::Ending::completed)
+    timeline->played = {result.play.ended_at_ns - result.play.elapsed_ns, result.play.ended_at_ns};
   result.fastest_ns = result.slowest_ns = result.play.elapsed_ns;
   result.explanation = report.explanation;
   if (report.ending == RunReport::Ending::deadlock) {
@@ -92,7 +105,7 @@ RunResult run_scenario(const scenarios::Scenario& scenario, const RunRequest& re
   const OpenOptions options = options_for(scenario, request.machine);
   try {
     Machine machine = open(options);
-    return machine.describe().simulated ? simulate(scenario, machine, options, request.cold)
+    return machine.describe().simulated ? simulate(scenario, machine, options, request)
                                         : measure(scenario, machine, options, request);
   } catch (const DeviceError& error) {
     return {Outcome::device_error, error.what()};

@@ -15,4 +15,10 @@ Estimate estimate(std::vector<double> samples) {
   return {samples[samples.size() / 2], samples[trimmed], samples[samples.size() - 1 - trimmed]};
 }
 
+double quantile(std::vector<double> samples, double fraction) {
+  std::sort(samples.begin(), samples.end());
+  return samples[std::min(samples.size() - 1,
+                          static_cast<std::size_t>(fraction * static_cast<double>(samples.size())))];
+}
+
 }  // namespace dagwright::studies

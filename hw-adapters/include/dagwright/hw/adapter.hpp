@@ -13,6 +13,7 @@ struct DriverRequest {
   std::uint32_t first_device = 0;  ///< An index into `Adapter::list_devices`.
   std::uint32_t devices = 1;       ///< If fewer exist from there on, they are used in turn.
   bool shared_context = false;     ///< Each device's kernels must reach the others' memory.
+  bool timed_events = false;       ///< Asks for the trait of that name, which makes events dearer.
 };
 
 /// One kind of real device. Both functions throw `DeviceError`, saying what to install, if there is none.

@@ -17,6 +17,7 @@ class ThreadPlatform final : public Platform {
   ThreadId spawn(std::string name, std::function<void()> body, ThreadRole role) override;
   void join(ThreadId thread) override;
   ThreadId current_thread() override;
+  std::string thread_name() override;
   unsigned cores() const override { return cores_; }
   Nanoseconds now() override;
   void work(Nanoseconds time_ns) override;

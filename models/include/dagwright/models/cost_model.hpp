@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -11,14 +12,34 @@
 
 namespace dagwright {
 
+/// What one scheduler's work costs on top of what every scheduler's does, for a thousand of each kind.
+struct SchedulerCosts {
+  Nanoseconds submits_ns = 0;
+  Nanoseconds accesses_ns = 0;
+  Nanoseconds edges_ns = 0;
+  Nanoseconds walk_visits_ns = 0;
+  Nanoseconds list_scans_ns = 0;
+  Nanoseconds retires_ns = 0;
+  Nanoseconds bypassed_ns = 0;
+  Nanoseconds issues_ns = 0;
+  Nanoseconds driver_calls_ns = 0;
+  Nanoseconds lock_moves_ns = 0;
+};
+
+inline constexpr std::array<std::string_view, 3> priced_schedulers{"native", "acpp", "dpcpp"};
+
 /// What the simulator charges for things, and which hidden edges its driver has. `model_keys.cpp` says what
 /// each member means.
 struct CostModel {
   std::string name;
   std::string description;
-  bool measured = false;  ///< Otherwise some of it is estimated.
+  std::string source;
+  bool measured = false;   ///< Otherwise it is estimated.
+  std::string unmeasured;  ///< The keys of a measured model that could not be measured, between commas.
 
   Nanoseconds launch_ns = 0;
+  Nanoseconds launch_argument_ns = 0;
+  Nanoseconds stream_switch_ns = 0;
   Nanoseconds copy_ns = 0;
   Nanoseconds fill_ns = 0;
   Nanoseconds event_create_ns = 0;
@@ -37,11 +58,26 @@ struct CostModel {
   Nanoseconds batch_instantiate_node_ns = 0;
   Nanoseconds batch_rewrite_node_ns = 0;
   Nanoseconds batch_replace_node_ns = 0;
+  Nanoseconds batch_branch_ns = 0;
+  Nanoseconds batch_branched_node_ns = 0;
+  Nanoseconds batch_crossing_ns = 0;
   std::int64_t locked_percent = 0;
 
   Nanoseconds launch_latency_ns = 0;
   Nanoseconds completion_latency_ns = 0;
   Nanoseconds dispatch_ns = 0;
+  Nanoseconds start_interval_ns = 0;
+  Nanoseconds grid_start_ns = 0;
+  Nanoseconds block_overhead_ns = 0;
+  Nanoseconds shortest_kernel_ns = 0;
+  Nanoseconds record_latency_ns = 0;
+  Nanoseconds cross_stream_latency_ns = 0;
+  Nanoseconds batch_latency_ns = 0;
+  Nanoseconds branched_batch_latency_ns = 0;
+  Nanoseconds batch_dispatch_ns = 0;
+  Nanoseconds early_dispatch_ns = 0;
+  Nanoseconds crossing_latency_ns = 0;
+  Nanoseconds fill_latency_ns = 0;
   Nanoseconds copy_latency_ns = 0;
   std::int64_t device_bandwidth = 1;
   std::int64_t host_bandwidth = 1;
@@ -52,6 +88,7 @@ struct CostModel {
 
   bool batches = false;
   bool needs_flush = false;
+  bool flushes_itself = false;
   bool pageable_copy_blocks = false;
   bool free_synchronizes = false;
   bool first_launch_synchronizes = false;
@@ -63,6 +100,7 @@ struct CostModel {
   Nanoseconds lock_handoff_ns = 0;
   Nanoseconds wake_spinning_ns = 0;
   Nanoseconds wake_sleeping_ns = 0;
+  Nanoseconds wake_call_ns = 0;
   Nanoseconds thread_start_ns = 0;
 
   Nanoseconds per_submit_ns = 0;
@@ -75,7 +113,14 @@ struct CostModel {
   Nanoseconds per_retire_ns = 0;
   Nanoseconds per_player_step_ns = 0;
 
+  std::array<SchedulerCosts, priced_schedulers.size()> schedulers{};
+  SchedulerCosts scheduler{};  ///< The chosen one's.
+
+  /// A plug-in's scheduler has no costs of its own.
+  void choose_scheduler(std::string_view scheduler_name);
   Nanoseconds cost_of(Work kind, std::uint64_t count) const;
+  /// Whether all that a run on so many devices depends on was measured.
+  bool is_measured_for(std::uint32_t devices) const;
 };
 
 inline constexpr const char* default_model = "h100-cuda";
@@ -84,6 +129,10 @@ inline constexpr const char* default_model = "h100-cuda";
 CostModel load_model(const std::string& name_or_path, const formats::Overrides& overrides = {});
 
 std::vector<formats::SettingView> describe(const CostModel& model);
+/// A file that gives every key.
+std::string file_text(const CostModel& model);
+/// Every time that the host spends, multiplied.
+formats::Overrides host_costs_scaled(const CostModel& model, double factor);
 std::span<const formats::ShippedFile> shipped_models();
 
 }  // namespace dagwright

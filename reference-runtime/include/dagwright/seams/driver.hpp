@@ -29,6 +29,8 @@ struct DriverTraits {
   bool pageable_copy_blocks = false;  ///< Its caller, until the stream has got to it.
   bool reaches_pinned = true;         ///< Kernels and fills can use pinned memory.
   bool executes = true;               ///< Operations have their effect on memory.
+  bool timed_events = false;          ///< See `Driver::time_between`.
+  std::string driver_version{};
 };
 
 /// A small DAG of kernels and fills. Nodes are in a topological order.
@@ -47,6 +49,15 @@ struct Batch {
 
   std::span<const Node> nodes;
   std::span<const Edge> edges;
+
+  /// Where a driver can launch a kernel before its predecessor has ended, it does so only if no grid is
+  /// larger: such a kernel holds its slots while it waits, which other streams could have used. A batch with
+  /// branches is made only of kernels that have been short.
+  std::uint64_t most_blocks_to_launch_early() const {
+    bool is_chain = edges.size() + 1 == nodes.size();
+    for (const Edge edge : edges) is_chain &= edge.from + 1 == edge.to;
+    return is_chain ? 16 : UINT64_MAX;
+  }
 };
 
 /// The second seam: as thin as the CUDA driver API, with no scheduling logic. Streams are FIFO.
@@ -121,6 +132,11 @@ class Driver {
   /// A wait flushes its own stream, and no other.
   void wait(DriverEvent event) { counted(DriverCall::event_wait).do_wait(event); }
   void wait(Stream stream) { counted(DriverCall::stream_synchronize).do_wait(stream); }
+
+  /// By the device's clock. Needs the trait `timed_events`, and complete events of one physical device.
+  virtual Nanoseconds time_between(DriverEvent /*from*/, DriverEvent /*to*/) {
+    throw DeviceError("this driver does not time its events");
+  }
 
   /// No incomplete work may use what is destroyed.
   virtual void destroy(Stream stream) noexcept = 0;

@@ -44,7 +44,8 @@ class Observer {
 
   virtual void queue_created(QueueId /*queue*/, const QueueOptions& /*options*/) {}
 
-  /// Called at the point that fixes the command's place in the order of submission.
+  /// Called at the point that fixes the command's place in the order of submission, so by one thread at a
+  /// time.
   virtual void submitted(ThreadId /*thread*/, const Command& /*command*/) {}
   /// The driver has been given the command.
   virtual void issued(CommandId /*command*/) {}
@@ -60,7 +61,10 @@ class Observer {
   /// A scheduler may offer to draw its graph, and withdraws the offer with an empty function.
   virtual void sketch_with(const Sketcher& /*sketcher*/) {}
 
-  // Only a program that chooses to calls these.
+  /// The last call, once the runtime's threads have ended.
+  virtual void runtime_ended() {}
+
+  // Only a program that chooses to calls these. A thread that it names releases its own accessors.
   virtual void named(Named /*kind*/, std::uint64_t /*id*/, std::string_view /*name*/) {}
   virtual void lock_taken(ThreadId /*thread*/, std::uint64_t /*lock*/) {}
   virtual void lock_dropped(std::uint64_t /*lock*/) {}

@@ -38,6 +38,8 @@ class Platform {
   }
   virtual void join(ThreadId thread) = 0;
   virtual ThreadId current_thread() = 0;
+  /// The current thread's, for people to read.
+  virtual std::string thread_name() { return "thread"; }
   virtual unsigned cores() const = 0;
 
   /// May affect control flow only through `choose`, because the search has no clock.

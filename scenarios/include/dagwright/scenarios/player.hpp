@@ -32,6 +32,7 @@ struct HostTime {
 /// Set-up and reading back are in none of the figures.
 struct PlayFigures {
   std::uint64_t commands = 0;
+  Nanoseconds ended_at_ns = 0;  ///< On the platform's clock.
   Nanoseconds elapsed_ns = 0;
   HostTime host;
   std::uint64_t async_errors = 0;

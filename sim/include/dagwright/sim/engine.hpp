@@ -42,6 +42,7 @@ class Engine : public Interleaver, public Platform {
   ThreadId spawn(std::string name, std::function<void()> body, ThreadRole role) final;
   void join(ThreadId thread) override;
   ThreadId current_thread() final { return current().id; }
+  std::string thread_name() final { return current().name; }
   unsigned cores() const final { return static_cast<unsigned>(model_.host_cores); }
   void poll_until(const std::function<bool()>& done) override;
 
@@ -56,6 +57,8 @@ class Engine : public Interleaver, public Platform {
   virtual void spend(Nanoseconds /*time_ns*/) {}
   /// Lets whatever is due before the time that this fiber has spent happen first.
   virtual void catch_up() {}
+  /// A proof counts only on what the driver promises.
+  virtual bool flushes_unasked() const { return false; }
   /// The current fiber has learnt `value`.
   virtual void show(std::uint64_t /*value*/) {}
 
@@ -72,6 +75,7 @@ class Engine : public Interleaver, public Platform {
   struct Shared {
     SharedContents contents;
     Thread* owner = nullptr;
+    Thread* last_owner = nullptr;
     Nanoseconds free_at_ns = 0;
     std::vector<Thread*> waiters;
   };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -21,9 +23,19 @@ struct DeviceOperation {
   const KernelDefinition* kernel = nullptr;
   Route route = Route::within_device;
   Nanoseconds visible_at_ns = 0;  ///< When the device first sees it.
+  Nanoseconds delay_ns = 0;       ///< Before it, which passes while it is not yet seen.
+  Nanoseconds dispatch_ns = 0;    ///< Before it, once it is seen.
 
   auto fields() const { return std::tie(command, operation); }
 };
+
+/// A kernel is as many blocks as its share of the device's slots.
+inline std::int64_t blocks_of(const Launch& launch, const CostModel& model) {
+  const double share = std::clamp(launch.cost.share, 0.0, 1.0);
+  return share == 0
+             ? 1
+             : std::max<std::int64_t>(1, std::llround(share * static_cast<double>(model.device_slots)));
+}
 
 /// An operation of the item at the head of a stream.
 struct Running {
@@ -45,6 +57,12 @@ struct Mark {
 struct BatchShape {
   std::vector<std::vector<std::uint32_t>> successors;
   std::vector<std::uint32_t> predecessor_counts;
+  // These only set costs. A node continues the branch of its first predecessor that has no successor yet.
+  std::vector<bool> follows_another_branch;
+  std::uint32_t roots = 0;
+  std::uint32_t crossings = 0;
+
+  bool is_chain() const { return roots == 1 && crossings == 0; }
 };
 
 class Streams;
@@ -71,6 +89,9 @@ class Streams {
                  std::shared_ptr<const BatchShape> shape);
   void add_wait(std::uint32_t stream, Mark awaited);
 
+  /// The device spends this on the stream before its next operation.
+  void add_delay(std::uint32_t stream, Nanoseconds delay_ns) { streams_[stream].delay_ns += delay_ns; }
+
   void flush(std::uint32_t stream);
   Mark tail(std::uint32_t stream) const { return {stream, streams_[stream].added}; }
   bool reached(Mark mark) const { return streams_[mark.stream].retired >= mark.items; }
@@ -83,6 +104,8 @@ class Streams {
   }
   DeviceId device(std::uint32_t stream) const { return streams_[stream].device; }
   Priority priority(std::uint32_t stream) const { return streams_[stream].priority; }
+  /// When the stream saw the end of what it last waited for.
+  Nanoseconds released_at_ns(std::uint32_t stream) const { return streams_[stream].released_at_ns; }
   void finish(Running running);
 
   /// Appends the commands that have been added and have not retired.
@@ -119,6 +142,8 @@ class Streams {
     std::uint64_t flushed = 0;
     std::uint64_t retired = 0;
     Nanoseconds retired_at_ns = 0;
+    Nanoseconds released_at_ns = 0;
+    Nanoseconds delay_ns = 0;
     std::uint32_t unfinished = 0;         ///< Operations of the head item, once it has been dispatched.
     std::vector<std::uint32_t> blockers;  ///< For each operation of a head batch.
     /// Hardware queues whose head waits for this stream. It is sorted, so that it follows from the rest.
@@ -130,6 +155,8 @@ class Streams {
     }
   };
 
+  /// An idle stream has spent it already.
+  Nanoseconds take_delay(std::uint32_t stream);
   void make_room(std::uint32_t stream);
   void push(std::uint32_t stream, Item item);
   void dispatch();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -15,11 +16,14 @@
 namespace dagwright::rules {
 
 /// Holds a run against the ordering rules, and knows who waits for whom. It takes starts from the driver and
-/// never sees the runtime's edges. It has no lock, so it is for fibers only.
+/// never sees the runtime's edges. It has no lock.
 class Monitor final : public Observer {
  public:
   Monitor() = default;
-  explicit Monitor(Ordering so_far) : ordering_(std::move(so_far)) {}
+  /// A real device does not say what has started or ended. Without `sees_device`, reports do not claim to
+  /// know.
+  explicit Monitor(Ordering so_far, bool sees_device = true)
+      : ordering_(std::move(so_far)), sees_device_(sees_device) {}
 
   /// The first command that started too early, or wait that returned too early.
   const std::optional<std::string>& violation() const { return violation_; }
@@ -47,6 +51,8 @@ class Monitor final : public Observer {
   std::optional<CommandId> first_ready_unstarted() const;
   /// There must be such a command.
   std::string explain_stranded() const;
+  /// For a wait that is reported late: it does not need the commands that were submitted after it began.
+  void narrow_wait(ThreadId thread, const std::function<bool(CommandId)>& came_later);
   /// From now on, adds a line for each thing that happens.
   void narrate_to(std::vector<std::string>& lines) { narration_ = &lines; }
 
@@ -84,6 +90,7 @@ class Monitor final : public Observer {
   void violate(std::string explanation);
 
   Ordering ordering_;
+  bool sees_device_ = true;
   std::uint64_t uses_of_ordering_ = 0;
   std::map<ThreadId, Blocked> waits_;
   std::map<CommandId, ThreadId> on_host_;  ///< Who runs each host task, or holds each accessor.

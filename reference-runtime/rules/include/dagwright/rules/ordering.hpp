@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <set>
+#include <span>
 #include <string_view>
 #include <tuple>
 #include <vector>
@@ -14,6 +15,26 @@ namespace dagwright::rules {
 
 using CommandSet = std::set<CommandId>;
 
+/// In the order of `Operation`.
+enum class CommandKind : std::uint8_t { barrier, kernel, copy, fill, host_task, host_accessor };
+
+std::string_view name_of(CommandKind kind);
+
+/// What the rules need to know of a command, beside its accesses and events.
+struct Submission {
+  CommandId id{};
+  std::string_view label;
+  Origin origin;
+  QueueId queue{};
+  CommandKind kind{};
+
+  static Submission of(const Command& command) {
+    return {command.identity.id, command.identity.label, command.origin, command.queue,
+            static_cast<CommandKind>(command.operation.index())};
+  }
+  bool is_on_host() const { return kind >= CommandKind::host_task; }
+};
+
 /// The order that SYCL 2020 demands, for the commands that are not yet complete. It shares no logic with any
 /// scheduler, so that it can judge them.
 ///
@@ -21,21 +42,23 @@ using CommandSet = std::set<CommandId>;
 class Ordering {
  public:
   struct Pending {
-    std::string_view kind;
-    std::string_view label;
-    Origin origin;
-    bool is_barrier = false;
+    Submission what;
+    std::uint64_t number = 0;  ///< Whatever its submitter gave it.
     bool started = false;
     CommandSet must_follow;
     std::vector<CommandId> followers;
     std::vector<BufferId> buffers;
-    QueueId queue{};
 
     auto fields() const { return std::tie(started, must_follow); }
   };
 
   void add_queue(QueueId queue, bool in_order) { queues_[queue].in_order = in_order; }
-  void submit(const Command& command);
+  void submit(const Submission& command, std::span<const Access> accesses, std::span<const Event> after,
+              std::uint64_t number = 0);
+  void submit(const Command& command) {
+    submit(Submission::of(command), {command.accesses.data(), command.accesses.size()},
+           {command.after.data(), command.after.size()});
+  }
   void start(CommandId command) { pending_.at(command).started = true; }
   /// A barrier needs no call: it is complete as soon as all that it follows is.
   /// Returns the other commands that may now start.
@@ -67,8 +90,8 @@ class Ordering {
     auto fields() const { return std::tie(readers, writers); }
   };
 
-  void order_on_queue(const Command& command, CommandSet& predecessors);
-  void order_on_buffers(const Command& command, CommandSet& predecessors);
+  void order_on_queue(const Submission& command, bool has_events, CommandSet& predecessors);
+  void order_on_buffers(CommandId command, std::span<const Access> accesses, CommandSet& predecessors);
 
   std::map<CommandId, Pending> pending_;
   std::map<QueueId, QueueRules> queues_;

@@ -22,11 +22,15 @@ struct WaitForGraph {
 
   std::vector<Vertex> vertices;
   std::vector<Vertex> schedulers_own{};  ///< A graph apart, which only `to_dot` shows.
+  /// Some thread or host task waits only for what the monitor cannot see, such as a real device.
+  bool may_go_on = false;
 };
 
 /// A line for each link: a shortest cycle if there is one, then what each other vertex that must be told is
-/// stuck behind. The middle of a long chain is left out.
-std::string explain(const WaitForGraph& graph);
+/// stuck behind. The middle of a long chain is left out. `heading` is for a graph with no cycle.
+std::string explain(const WaitForGraph& graph, const std::string& heading = "Nothing can move");
+
+bool has_cycle(const WaitForGraph& graph);
 
 /// In Graphviz's language.
 std::string to_dot(const WaitForGraph& graph);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "dagwright/dagwright.hpp"
+#include "dagwright/rules/timeline.hpp"
 #include "dagwright/scenarios/player.hpp"
 
 namespace dagwright::studies {
@@ -17,6 +18,8 @@ struct RunRequest {
   std::optional<std::uint32_t> runs;
   /// No warm-up, and every run compiles its kernels inside the measured time.
   bool cold = false;
+  /// If given, it gets one more run, after those that are timed, since recording slows a real run down.
+  rules::Timeline* timeline = nullptr;
 };
 
 enum class Outcome : std::uint8_t { completed, deadlock, wrong_data, device_error, out_of_budget };
@@ -34,11 +37,12 @@ struct RunResult {
   Nanoseconds slowest_ns = 0;
 };
 
-/// With the scenario's devices and context, and no monitor.
+/// With the scenario's devices and context, and no monitor in the simulator.
 OpenOptions options_for(const scenarios::Scenario& scenario, OpenOptions options);
 
 /// On a machine opened with `options_for`. Throws `InputError`. A device that fails is an outcome.
-RunResult run_once(const scenarios::Scenario& scenario, Machine& machine, bool cold = false);
+RunResult run_once(const scenarios::Scenario& scenario, Machine& machine, bool cold = false,
+                   rules::Timeline* timeline = nullptr);
 
 /// Of completed runs, of which there must be one.
 RunResult median_of(std::vector<RunResult> results);

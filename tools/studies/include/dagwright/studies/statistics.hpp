@@ -17,4 +17,7 @@ inline constexpr std::size_t fewest_samples_for_confidence = 6;
 /// There must be a sample.
 Estimate estimate(std::vector<double> samples);
 
+/// The sample that this fraction of them lie below. There must be one.
+double quantile(std::vector<double> samples, double fraction);
+
 }  // namespace dagwright::studies

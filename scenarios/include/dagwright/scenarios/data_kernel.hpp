@@ -39,6 +39,9 @@ void carry_data(std::uint64_t identity, std::uint64_t& digest, std::span<const s
 /// Does not spin.
 void carry_data(const Arguments& arguments);
 
+/// One small block or, given a share, a grid that takes that much of the device.
+LaunchShape shape_for(double share, std::uint32_t resident_threads);
+
 /// The same in CUDA, in OpenCL and on the host. The entry point is named by `number`, so that no text of the
 /// user's reaches a compiler.
 KernelDefinition define_data_kernel(std::size_t number, std::size_t words,

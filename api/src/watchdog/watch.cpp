@@ -1,0 +1,188 @@
+#include "watch.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "dagwright/rules/monitor.hpp"
+
+namespace dagwright {
+namespace {
+
+constexpr auto relaxed = std::memory_order_relaxed;
+constexpr auto release = std::memory_order_release;
+constexpr std::uint64_t commands_between_tidyings = 256;
+/// Past this, the log is read although nothing hangs, so that it does not grow behind one long host task.
+constexpr std::uint64_t most_unread = 2'000'000;
+
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> watches{0};
+  return ++watches;
+}
+
+}  // namespace
+
+Watch::Watch() : serial_(next_serial()) {}
+
+Watch::Thread& Watch::own() {
+  thread_local std::pair<std::uint64_t, Thread*> last_used;
+  if (last_used.first != serial_) last_used = {serial_, &enrol()};
+  return *last_used.second;
+}
+
+[[gnu::noinline]] Watch::Thread& Watch::enrol() {
+  thread_local const pid_t system_id = gettid();
+  const std::lock_guard lock(mutex_);
+  Thread& thread = threads_[ThreadId{pthread_self()}];
+  thread.system_id = system_id;
+  return thread;
+}
+
+void Watch::queue_created(QueueId queue, const QueueOptions& options) {
+  const std::lock_guard lock(mutex_);
+  commands_.add_queue(queue, options.in_order);
+}
+
+void Watch::submitted(ThreadId /*thread*/, const Command& command) {
+  logs_device_commands_ |= runs_on_host(command.operation);
+  if (!logs_device_commands_) return;
+  commands_.log(command);
+  if (commands_.logged() % commands_between_tidyings == 0) tidy();
+}
+
+void Watch::tidy() {
+  const std::lock_guard lock(mutex_);
+  read_logs();
+  if (commands_.unread() > most_unread) commands_.absorb();
+  logs_device_commands_ = !commands_.empty();
+}
+
+void Watch::read_logs() {
+  for (auto& [id, thread] : threads_) {
+    for (std::uint64_t left = thread.finished.pushed() - thread.finished.popped(); left != 0; --left) {
+      commands_.finish(thread.finished.front());
+      if (!accessor_holders_.empty()) accessor_holders_.erase(thread.finished.front());
+      thread.finished.pop();
+    }
+  }
+  commands_.skim();
+}
+
+void Watch::started_on_host(ThreadId thread, CommandId command) {
+  Thread& self = own();
+  const bool is_accessor =
+      self.kind.load(relaxed) == Wait::Kind::accessor && self.object.load(relaxed) == index_of(command);
+  if (!is_accessor) return self.running.store(command, release);
+  const std::lock_guard lock(mutex_);
+  accessor_holders_[command] = thread;
+}
+
+void Watch::finished(CommandId command) {
+  Thread& self = own();
+  self.finished.push(command);
+  if (self.running.load(relaxed) == command) self.running.store(CommandId::none, release);
+}
+
+void Watch::blocked(ThreadId /*thread*/, const Wait& wait) {
+  Thread& self = own();
+  if (wait.kind >= Wait::Kind::lock) {
+    const std::lock_guard lock(mutex_);
+    self.awaited_name = wait.name;
+  }
+  self.kind.store(wait.kind, release);
+  self.object.store(wait.object, release);
+  self.file.store(wait.origin.file, release);
+  self.line.store(wait.origin.line, release);
+  if (wait.kind != Wait::Kind::submit) self.logged.store(commands_.logged(), release);
+  self.change.store(self.change.load(relaxed) + 1, release);
+}
+
+void Watch::unblocked(ThreadId /*thread*/) {
+  Thread& self = own();
+  self.change.store(self.change.load(relaxed) + 1, release);
+}
+
+void Watch::runtime_ended() {
+  // A report in the making reads labels, which may go with the runtime.
+  const std::lock_guard lock(mutex_);
+  ended_ = true;
+}
+
+bool Watch::has_ended() {
+  const std::lock_guard lock(mutex_);
+  return ended_;
+}
+
+void Watch::named(Named kind, std::uint64_t id, std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  names_[{kind, id}] = name;
+}
+
+void Watch::lock_taken(ThreadId thread, std::uint64_t lock) {
+  const std::lock_guard guard(mutex_);
+  lock_owners_[lock] = thread;
+}
+
+void Watch::lock_dropped(std::uint64_t lock) {
+  const std::lock_guard guard(mutex_);
+  lock_owners_.erase(lock);
+}
+
+bool Watch::holds_something(ThreadId id, const Thread& thread) const {
+  const auto is_its = [&](const auto& held) { return held.second == id; };
+  return thread.running != CommandId::none ||
+         std::any_of(accessor_holders_.begin(), accessor_holders_.end(), is_its) ||
+         std::any_of(lock_owners_.begin(), lock_owners_.end(), is_its);
+}
+
+Watch::Glimpse Watch::glimpse() {
+  const std::lock_guard lock(mutex_);
+  read_logs();
+  Glimpse seen;
+  for (const auto& [id, thread] : threads_) {
+    const std::uint64_t change = thread.change;
+    seen.activity += change + thread.finished.pushed();
+    if (change % 2 == 0) continue;
+    const Waiter waiter{id,
+                        thread.system_id,
+                        change,
+                        thread.kind,
+                        thread.object,
+                        {thread.file, thread.line},
+                        thread.logged,
+                        holds_something(id, thread)};
+    if (thread.change == change) seen.waiters.push_back(waiter);
+  }
+  return seen;
+}
+
+rules::WaitForGraph Watch::graph_of(const std::vector<Waiter>& waiters, bool trusts_holders) {
+  const std::lock_guard lock(mutex_);
+  if (ended_) return {};
+  read_logs();
+  commands_.absorb();
+  rules::Monitor monitor(commands_.ordering(), false);
+  for (const auto& [named_thing, name] : names_) monitor.named(named_thing.first, named_thing.second, name);
+  for (const auto& [held, owner] : lock_owners_) monitor.lock_taken(owner, held);
+  for (const auto& [id, thread] : threads_) {
+    if (!names_.contains({Named::thread, index_of(id)}))
+      monitor.named(Named::thread, index_of(id),
+                    thread.system_id == getpid() ? "main" : std::to_string(thread.system_id));
+    if (const CommandId task = thread.running; task != CommandId::none) monitor.started_on_host(id, task);
+  }
+  for (const auto& [accessor, holder] : accessor_holders_) {
+    if (trusts_holders || names_.contains({Named::thread, index_of(holder)}))
+      monitor.started_on_host(holder, accessor);
+  }
+  for (const Waiter& waiter : waiters) {
+    const Thread& thread = threads_.at(waiter.thread);
+    if (thread.change != waiter.change) continue;
+    monitor.blocked(waiter.thread, {waiter.kind, waiter.object, waiter.origin, thread.awaited_name});
+    monitor.narrow_wait(waiter.thread,
+                        [&](CommandId command) { return commands_.came_after(command, waiter.logged); });
+  }
+  return monitor.wait_for_graph();
+}
+
+}  // namespace dagwright
