@@ -16,15 +16,30 @@ function(dagwright_test name)
 endfunction()
 
 # Real threads and no fibers, so that ThreadSanitizer can run it.
-dagwright_test(thread_tests runtime/threads_test.cpp)
+dagwright_test(thread_tests runtime/threads_test.cpp runtime/watchdog_test.cpp)
 
-dagwright_test(device_tests devices/api_test.cpp devices/own_work_test.cpp devices/scenarios_test.cpp)
+dagwright_test(device_tests
+  devices/api_test.cpp
+  devices/conformance_test.cpp
+  devices/endurance_test.cpp
+  devices/own_work_test.cpp
+  devices/recording_test.cpp
+  devices/scenarios_test.cpp)
 target_link_libraries(device_tests PRIVATE ${CMAKE_DL_LIBS})
+
+if(TARGET dagwright_hip_compiler)
+  dagwright_test(amd_kernel_tests devices/amd_kernels_test.cpp)
+  target_link_libraries(amd_kernel_tests PRIVATE dagwright_hip_compiler)
+else()
+  add_test(NAME AmdKernels COMMAND sh -c "echo 'hiprtc is not installed'; exit 77")
+  set_tests_properties(AmdKernels PROPERTIES SKIP_RETURN_CODE 77)
+endif()
 
 dagwright_test(simulated_tests
   runtime/argument_mask_test.cpp
   runtime/batching_test.cpp
   runtime/convoy_test.cpp
+  runtime/driver_failure_test.cpp
   runtime/faults_test.cpp
   runtime/promises_test.cpp
   runtime/upstream_schedulers_test.cpp
@@ -33,13 +48,14 @@ dagwright_test(simulated_tests
   scenarios/import_test.cpp
   scenarios/settings_test.cpp
   sim/cross_check_test.cpp
+  sim/fit_test.cpp
   sim/modelled_driver_test.cpp
   sim/planted_faults_test.cpp
   sim/search_test.cpp
   sim/simulation_test.cpp)
 target_link_libraries(simulated_tests PRIVATE dagwright::check dagwright::rules dagwright::sim)
 
-dagwright_test(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/hunt_test.cpp cli/plugin_test.cpp)
+dagwright_test(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/hardware_test.cpp cli/hunt_test.cpp cli/plugin_test.cpp)
 target_compile_definitions(cli_tests PRIVATE 
   COMMAND_PATH="$<TARGET_FILE:dagwright>"
   COMPILER_PATH="${CMAKE_CXX_COMPILER}"

@@ -144,7 +144,19 @@ TEST_P(CompiledApi, ReportsALaunchWithTooFewArgumentsAtTheWait) {
   });
 }
 
-INSTANTIATE_TEST_SUITE_P(, CompiledApi, testing::Values("opencl", "cuda"), device_name);
+TEST_P(CompiledApi, ReportsALaunchThatTheDriverRefusesAndWakesWhatFollowsIt) {
+  run([](Runtime& runtime) {
+    const Queue queue = runtime.make_queue();
+    const Buffer buffer = runtime.make_buffer(4);
+    queue.submit(CommandGroup::launch(runtime.make_kernel(add_kernel()), {{1}, {1 << 20}})
+                     .argument(write(buffer))
+                     .argument(1));
+    EXPECT_THAT([&] { buffer.acquire(); },
+                testing::ThrowsMessage<DeviceError>(HasSubstr("launching kernel add")));
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(, CompiledApi, compiling_devices(), device_name);
 
 }  // namespace
 }  // namespace dagwright::test

@@ -25,7 +25,8 @@ class OnEachDevice : public testing::TestWithParam<std::string> {
   }
 };
 
-inline auto executing_devices() { return testing::Values("sim", "host", "opencl", "cuda"); }
+inline auto executing_devices() { return testing::Values("sim", "host", "opencl", "cuda", "hip"); }
+inline auto compiling_devices() { return testing::Values("opencl", "cuda", "hip"); }
 inline std::string device_name(const testing::TestParamInfo<std::string>& test) { return test.param; }
 
 }  // namespace dagwright::test

@@ -22,9 +22,12 @@ class OwnWork : public OnEachDevice {
 
   /// Through the vendor's own library, as a program would.
   static void copy_on(void* stream, void* to, const void* from, std::size_t bytes) {
-    const bool is_cuda = GetParam() == "cuda";
-    void* const call = dlsym(dlopen(is_cuda ? "libcuda.so.1" : "libOpenCL.so.1", RTLD_NOW),
-                             is_cuda ? "cuMemcpyAsync" : "clEnqueueSVMMemcpy");
+    const bool is_cuda = GetParam() != "opencl";
+    void* const cuda = dlopen("libcuda.so.1", RTLD_NOW);
+    // On NVIDIA's platform, HIP's streams are CUDA's.
+    void* const call = !is_cuda          ? dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clEnqueueSVMMemcpy")
+                       : cuda != nullptr ? dlsym(cuda, "cuMemcpyAsync")
+                                         : dlsym(dlopen("libamdhip64.so", RTLD_NOW), "hipMemcpyDtoDAsync");
     using Cuda = int(void*, const void*, std::size_t, void*);
     using Opencl = int(void*, unsigned, void*, const void*, std::size_t, unsigned, void*, void*);
     EXPECT_EQ(is_cuda ? reinterpret_cast<Cuda*>(call)(to, from, bytes, stream)
@@ -127,7 +130,7 @@ TEST_P(OwnWork, TheCacheOnDiskIsReusedKeptApartBySourceAndRebuiltIfDamaged) {
   EXPECT_EQ(sum_of_a_new_machine(3), 3);
 }
 
-INSTANTIATE_TEST_SUITE_P(, OwnWork, testing::Values("opencl", "cuda"), device_name);
+INSTANTIATE_TEST_SUITE_P(, OwnWork, compiling_devices(), device_name);
 
 TEST(OwnKernels, ThatAreWrongNameThePlaceAndTheCause) {
   for (const auto& [keys, cause] : std::vector<std::pair<std::string, std::string>>{

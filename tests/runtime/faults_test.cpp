@@ -1,4 +1,4 @@
-// Faults planted through doubles, to show that the checks can fail and that the runtime survives its driver.
+// Faults planted through doubles, to show that the checks can fail.
 
 #include <gmock/gmock.h>
 
@@ -76,66 +76,6 @@ threads:
   });
   EXPECT_EQ(monitor.violation(),
             "kernel consume (test.yaml:6) started before kernel produce (test.yaml:5) was complete");
-}
-
-/// Returns what the run threw, or nothing if it completed with right data.
-std::optional<std::string> play_with_gate(const scenarios::Scenario& scenario,
-                                          const DriverDouble::Gate& gate) {
-  std::optional<std::string> failure;
-  const sim::Ending ending = sim::Simulation(h100(), {}).run([&](const World& world) {
-    bool playing = true;
-    DriverDouble driver(world.driver, [&](DriverCall call) { return !playing || gate(call); });
-    Runtime runtime({world.platform, driver}, load_policy("default").factory());
-    try {
-      EXPECT_EQ(play(scenario, runtime).wrong_data, "");
-      // A failure while the buffers were being destroyed is left for the next wait.
-      runtime.wait(Event{});
-    } catch (const DeviceError& error) {
-      failure = error.what();
-    }
-    playing = false;
-  });
-  EXPECT_EQ(ending, sim::Ending::completed);
-  return failure;
-}
-
-TEST(DriverFailure, AtAnyCallReachesTheCallerAndHangsNobody) {
-  const scenarios::Scenario scenario = scenario_of(R"(
-queues: {q: {}, s: {in_order: true}}
-buffers: {a: 8, b: 8}
-threads:
-  main:
-    - {kernel: k, write: [a], event: e}
-    - {kernel: k, queue: s, read: [a], write: [b]}
-    - {query: e}
-    - {host_task: h, read_write: [b]}
-    - {fill: a}
-    - {acquire: a}
-    - {release: a}
-  other: [{kernel: k, queue: s, read: [b]}, {wait: s}])");
-  int calls = 0;
-  ASSERT_FALSE(play_with_gate(scenario, [&](DriverCall) { return ++calls > 0; }));
-  ASSERT_GT(calls, 30);
-  for (int doomed = 1; doomed <= calls; ++doomed) {
-    int call = 0;
-    EXPECT_EQ(
-        play_with_gate(scenario,
-                       [&](DriverCall) { return ++call == doomed ? throw DeviceError("planned") : true; }),
-        "planned")
-        << "call " << doomed;
-  }
-}
-
-TEST(DriverFailure, OfABatchFallsBackToSingleLaunches) {
-  for (const DriverCall doomed : {DriverCall::batch_instantiate, DriverCall::batch_launch}) {
-    int refusals = 0;
-    EXPECT_FALSE(play_with_gate(scenarios::load_scenario("chain"), [&](DriverCall call) {
-      if (call != doomed) return true;
-      ++refusals;
-      throw DeviceError("planned");
-    }));
-    EXPECT_GT(refusals, 0);
-  }
 }
 
 }  // namespace

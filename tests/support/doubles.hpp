@@ -81,31 +81,43 @@ class DriverDouble : public Driver {
 
   DriverDouble(Driver& real, Gate gate) : Driver(real.traits()), real_(real), gate_(std::move(gate)) {}
 
-  void destroy(Stream stream) noexcept override { real_.destroy(stream); }
-  void destroy(DriverEvent event) noexcept override { real_.destroy(event); }
-  void destroy(Function function) noexcept override { real_.destroy(function); }
-  void destroy_plan(BatchPlan plan) noexcept override { real_.destroy_plan(plan); }
+  /// Streams, events, functions, plans and allocations.
+  int objects_alive() const { return objects_alive_; }
+
+  void destroy(Stream stream) noexcept override { one_fewer().destroy(stream); }
+  void destroy(DriverEvent event) noexcept override { one_fewer().destroy(event); }
+  void destroy(Function function) noexcept override { one_fewer().destroy(function); }
+  void destroy_plan(BatchPlan plan) noexcept override { one_fewer().destroy_plan(plan); }
 
  private:
+  Driver& one_fewer() {
+    --objects_alive_;
+    return real_;
+  }
+  Driver& asked_to_make(DriverCall call) {
+    gate_(call);
+    ++objects_alive_;
+    return real_;
+  }
   Driver& asked(DriverCall call) {
     gate_(call);
     return real_;
   }
 
   Stream do_create_stream(DeviceId device, Priority priority) override {
-    return asked(DriverCall::stream_create).create_stream(device, priority);
+    return asked_to_make(DriverCall::stream_create).create_stream(device, priority);
   }
   DriverEvent do_create_event(DeviceId device) override {
-    return asked(DriverCall::event_create).create_event(device);
+    return asked_to_make(DriverCall::event_create).create_event(device);
   }
   void* do_allocate(MemoryKind kind, DeviceId device, std::size_t bytes) override {
-    return asked(DriverCall::allocate).allocate(kind, device, bytes);
+    return asked_to_make(DriverCall::allocate).allocate(kind, device, bytes);
   }
   void do_free(MemoryKind kind, DeviceId device, void* memory) noexcept override {
-    real_.free(kind, device, memory);
+    one_fewer().free(kind, device, memory);
   }
   Function do_compile(DeviceId device, const KernelDefinition& kernel) override {
-    return asked(DriverCall::compile).compile(device, kernel);
+    return asked_to_make(DriverCall::compile).compile(device, kernel);
   }
   void do_launch(Stream stream, CommandId command, const Launch& launch) override {
     asked(DriverCall::launch).launch(stream, command, launch);
@@ -117,7 +129,7 @@ class DriverDouble : public Driver {
     asked(DriverCall::fill).fill(stream, command, fill);
   }
   BatchPlan do_instantiate(DeviceId device, const Batch& batch) override {
-    return asked(DriverCall::batch_instantiate).instantiate(device, batch);
+    return asked_to_make(DriverCall::batch_instantiate).instantiate(device, batch);
   }
   void do_launch_batch(Stream stream, BatchPlan plan, const Batch& batch) override {
     asked(DriverCall::batch_launch).launch_batch(stream, plan, batch);
@@ -138,6 +150,7 @@ class DriverDouble : public Driver {
 
   Driver& real_;
   Gate gate_;
+  int objects_alive_ = 0;
 };
 
 }  // namespace dagwright::test

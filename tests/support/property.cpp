@@ -17,10 +17,12 @@ int number_from_environment(const char* name) {
 
 }  // namespace
 
+int test_scale() { return number_from_environment("DAGWRIGHT_TEST_SCALE"); }
+
 void check_property(int count, const std::function<void()>& property) {
   rc::detail::TestParams params;
   params.seed = number_from_environment("DAGWRIGHT_TEST_SEED");
-  params.maxSuccess = count * number_from_environment("DAGWRIGHT_TEST_SCALE");
+  params.maxSuccess = count * test_scale();
   rc::detail::TestListenerAdapter silent;
   const rc::detail::TestResult result =
       rc::detail::checkTestable([&] { property(); }, rc::detail::TestMetadata{}, params, silent);

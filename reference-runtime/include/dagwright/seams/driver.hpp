@@ -127,6 +127,7 @@ class Driver {
   }
   void flush(Stream stream) { counted(DriverCall::flush).do_flush(stream); }
 
+  /// A yes is certain, and comes in the end if the work is flushed.
   bool query(DriverEvent event) { return counted(DriverCall::event_query).do_query(event); }
   bool query(Stream stream) { return counted(DriverCall::stream_query).do_query(stream); }
   /// A wait flushes its own stream, and no other.
