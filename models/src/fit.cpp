@@ -139,6 +139,7 @@ Numbers fit(const FitProblem& problem) {
   Numbers costs = problem.guess;
   Numbers predicted = problem.predict({costs}).front();
   for (int round = 0, idle_rounds = 0; round < problem.most_rounds && idle_rounds < 2; ++round) {
+    if (round >= 2 && !problem.has_time()) break;
     const std::vector<Numbers> slopes = slopes_at(problem, costs, predicted, round);
     std::vector<Numbers> candidates;
     for (const double caution : {0.0, 4.0, 16.0, 64.0})

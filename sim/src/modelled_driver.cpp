@@ -88,10 +88,11 @@ void ModelledDriver::enter(DriverCall call, Nanoseconds cost_ns, bool takes_lock
   engine_.catch_up();
 }
 
-void ModelledDriver::enter_to_add(DriverCall call, Stream stream, Nanoseconds cost_ns,
-                                  std::size_t operations) {
+void ModelledDriver::enter_to_add(DriverCall call, Stream stream, Nanoseconds cost_ns, std::size_t batched) {
   const SchedulerCosts& around = model_.scheduler;
-  engine_.spend((around.issues_ns * static_cast<Nanoseconds>(operations) + around.driver_calls_ns) / 1000);
+  engine_.spend(
+      (around.issues_ns + around.batched_ns * static_cast<Nanoseconds>(batched) + around.driver_calls_ns) /
+      1000);
   enter(call, cost_ns + (std::exchange(last_stream_, stream) != stream ? model_.stream_switch_ns : 0));
 }
 
@@ -176,9 +177,12 @@ void ModelledDriver::do_fill(Stream stream, CommandId command, const Fill& fill)
 }
 
 BatchPlan ModelledDriver::do_instantiate(DeviceId /*device*/, const Batch& batch) {
-  enter(DriverCall::batch_instantiate, model_.batch_instantiate_node_ns * std::ssize(batch.nodes));
+  auto shape = std::make_shared<const BatchShape>(shape_of(batch));
+  const Nanoseconds node_ns =
+      model_.batch_instantiate_node_ns + (shape->is_chain() ? 0 : model_.batch_instantiate_branched_node_ns);
+  enter(DriverCall::batch_instantiate, model_.batch_instantiate_ns + node_ns * std::ssize(batch.nodes));
   Plan& plan = plans_.emplace_back();
-  plan.shape = std::make_shared<const BatchShape>(shape_of(batch));
+  plan.shape = std::move(shape);
   for (const Batch::Node& node : batch.nodes) plan.functions.push_back(function_of(node));
   return shown<BatchPlan>(plans_.size() - 1);
 }
@@ -214,12 +218,14 @@ void ModelledDriver::do_launch_batch(Stream stream, BatchPlan plan, const Batch&
 }
 
 void ModelledDriver::do_record(Stream stream, DriverEvent event) {
+  engine_.spend(model_.scheduler.fences_ns / 1000);
   enter(DriverCall::event_record, model_.event_record_ns);
   events_[index_of(event)] = streams_.tail(number_of(stream));
   streams_.add_delay(number_of(stream), model_.record_latency_ns);
 }
 
 void ModelledDriver::do_stream_wait(Stream stream, DriverEvent event) {
+  engine_.spend(model_.scheduler.fences_ns / 1000);
   enter(DriverCall::stream_wait, model_.stream_wait_ns);
   const Mark awaited = unless_reached(events_[index_of(event)]);
   engine_.show(awaited.stream);

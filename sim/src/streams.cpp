@@ -30,6 +30,7 @@ void Streams::add_batch(std::uint32_t stream, std::vector<DeviceOperation> opera
   const Nanoseconds delay_ns = take_delay(stream);
   for (std::size_t node = 0; node < operations.size(); ++node) {
     DeviceOperation& operation = operations[node];
+    operation.is_batched = true;
     if (shape->predecessor_counts[node] == 0) operation.delay_ns = delay_ns;
     operation.visible_at_ns = engine_.now() + engine_.model().launch_latency_ns;
     streams_[stream].operations.push_back(std::move(operation));

@@ -79,6 +79,10 @@ void TimedEngine::sleep(Nanoseconds time_ns) {
 void TimedEngine::lock(SharedId object) {
   catch_up();
   Shared& state = shared(object);
+  for (const int pauses : Mutex::pauses_before_try) {
+    if ((state.owner == nullptr && state.free_at_ns <= now_ns_) || model().pause_ns == 0) break;
+    sleep(pauses * model().pause_ns);
+  }
   while (state.owner != nullptr) {
     state.waiters.push_back(&current());
     park();
@@ -110,14 +114,14 @@ void TimedEngine::notify(SharedId condition, bool all) {
   catch_up();
   note_change(model().wake_spinning_ns);
   std::vector<Thread*>& waiters = shared(condition).waiters;
-  const auto last = all || waiters.empty() ? waiters.end() : waiters.begin() + 1;
+  // As on hardware, every spinner sees it, and it wakes a sleeper besides.
   bool wakes_a_sleeper = false;
-  for (auto waiter = waiters.begin(); waiter != last; ++waiter) {
-    const bool spinning = now_ns_ - (*waiter)->parked_at_ns < Condition::spin_ns;
-    unpark(**waiter, spinning ? model().wake_spinning_ns : model().wake_sleeping_ns);
-    wakes_a_sleeper |= !spinning;
-  }
-  waiters.erase(waiters.begin(), last);
+  std::erase_if(waiters, [&](Thread* waiter) {
+    const bool spinning = now_ns_ - waiter->parked_at_ns < Condition::spin_ns;
+    if (!spinning && std::exchange(wakes_a_sleeper, true) && !all) return false;
+    unpark(*waiter, spinning ? model().wake_spinning_ns : model().wake_sleeping_ns);
+    return true;
+  });
   if (wakes_a_sleeper) spend(model().wake_call_ns);
 }
 

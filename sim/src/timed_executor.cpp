@@ -65,7 +65,8 @@ void TimedExecutor::arrive(std::uint32_t job) {
     Device& device = device_of(state);
     if (!std::exchange(state.has_turn, true)) {
       const Nanoseconds turn_ns = std::max(engine_.now(), device.next_start_ns);
-      device.next_start_ns = turn_ns + model_.start_interval_ns;
+      device.next_start_ns =
+          turn_ns + (work.is_batched ? model_.batch_start_interval_ns : model_.start_interval_ns);
       if (turn_ns > engine_.now()) return engine_.set_alarm(turn_ns, *this, payload_of(job, arrival));
     }
     state.blocks_unfinished = state.blocks_waiting = blocks_of(std::get<Launch>(work.operation), model_);

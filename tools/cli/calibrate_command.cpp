@@ -74,7 +74,7 @@ Json json_of(const studies::Measurements& measurements, const studies::Calibrati
 }  // namespace
 
 ExitCode calibrate_command(const CalibrateArguments& arguments, const CommonArguments& common) {
-  constexpr Nanoseconds default_time_ns = 25'000'000'000;
+  constexpr Nanoseconds default_time_ns = 45'000'000'000;
   OpenOptions device = parse_settings(common).machine;
   device.device = arguments.device;
   if (common.model && !is_simulated(device.device))
@@ -84,8 +84,8 @@ ExitCode calibrate_command(const CalibrateArguments& arguments, const CommonArgu
 
   std::optional<Progress> progress(std::in_place);
   const auto show = [&](const std::string& step) { progress->show(step); };
-  const studies::Measurements measurements = studies::measure_device(device, time_ns, show);
-  studies::Calibration calibration = fit_model(measurements, show);
+  const studies::Measurements measurements = studies::measure_device(device, time_ns / 2, show);
+  studies::Calibration calibration = fit_model(measurements, time_ns / 2, show);
   progress.reset();
 
   CostModel& model = calibration.model;

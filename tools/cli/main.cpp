@@ -117,7 +117,7 @@ void add_calibrate(CLI::App& app, CalibrateArguments& calibrate, CommonArguments
   command.add_option("-o,--output", calibrate.output, "The model file to write")
       ->type_name("MODEL")
       ->required();
-  command.add_option("--budget", common.budget, "Measure for this long; 25s by default")->type_name("TIME");
+  command.add_option("--budget", common.budget, "Take about this long; 45s by default")->type_name("TIME");
   command.add_option("--model", common.model, "With --on sim, the model to measure")->type_name("NAME|FILE");
   add_json(command, common);
   command.footer("Example: dagwright calibrate --on cuda -o my-gpu.yaml");

@@ -29,8 +29,13 @@ struct hipOnCuda13Prop : cudaDeviceProp { int clockRate = 0, memoryClockRate = 0
 #undef cuCtxCreate
 #define cuCtxCreate cuCtxCreate_v4
 
-// HIP 5.2 declares its graph calls only for nvcc, though they need nothing of it.
+// HIP 5.2 declares its graph calls only for nvcc, though they need nothing of it. Kernel nodes go through the driver
+// API, because the runtime API refuses a module's function, which later ROCm releases accept.
 #ifndef __CUDACC__
+inline CUDA_KERNEL_NODE_PARAMS hipOnCuda13Node(const hipKernelNodeParams* kernel) {
+  return {static_cast<CUfunction>(kernel->func), kernel->gridDim.x, kernel->gridDim.y, kernel->gridDim.z, kernel->blockDim.x,
+          kernel->blockDim.y, kernel->blockDim.z, kernel->sharedMemBytes, kernel->kernelParams, kernel->extra};
+}
 inline hipError_t hipGraphCreate(hipGraph_t* graph, unsigned flags) { return hipCUDAErrorTohipError(cudaGraphCreate(graph, flags)); }
 inline hipError_t hipGraphDestroy(hipGraph_t graph) { return hipCUDAErrorTohipError(cudaGraphDestroy(graph)); }
 inline hipError_t hipGraphExecDestroy(hipGraphExec_t graph) { return hipCUDAErrorTohipError(cudaGraphExecDestroy(graph)); }
@@ -39,10 +44,12 @@ inline hipError_t hipGraphInstantiateWithFlags(hipGraphExec_t* instance, hipGrap
   return hipCUDAErrorTohipError(cudaGraphInstantiateWithFlags(instance, graph, flags));
 }
 inline hipError_t hipGraphAddKernelNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after, size_t count, const hipKernelNodeParams* kernel) {
-  return hipCUDAErrorTohipError(cudaGraphAddKernelNode(node, graph, after, count, kernel));
+  const CUDA_KERNEL_NODE_PARAMS parameters = hipOnCuda13Node(kernel);
+  return hipCUResultTohipError(cuGraphAddKernelNode(node, graph, after, count, &parameters));
 }
 inline hipError_t hipGraphExecKernelNodeSetParams(hipGraphExec_t graph, hipGraphNode_t node, const hipKernelNodeParams* kernel) {
-  return hipCUDAErrorTohipError(cudaGraphExecKernelNodeSetParams(graph, node, kernel));
+  const CUDA_KERNEL_NODE_PARAMS parameters = hipOnCuda13Node(kernel);
+  return hipCUResultTohipError(cuGraphExecKernelNodeSetParams(graph, node, &parameters));
 }
 inline hipError_t hipGraphAddMemsetNode(hipGraphNode_t* node, hipGraph_t graph, const hipGraphNode_t* after, size_t count, const hipMemsetParams* fill) {
   return hipCUDAErrorTohipError(cudaGraphAddMemsetNode(node, graph, after, count, fill));

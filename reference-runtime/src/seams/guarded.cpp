@@ -6,24 +6,10 @@
 namespace dagwright {
 namespace {
 
-void relax(int times) {
-  for (int time = 0; time < times; ++time) {
-#if defined(__x86_64__)
-    __builtin_ia32_pause();
-#else
-    std::atomic_signal_fence(std::memory_order_seq_cst);
-#endif
-  }
-}
-
-/// Returns whether `done` came true within the spin time. Past the first moments it yields, so that a
-/// spinner does not keep the core from the thread that it waits for.
+/// Returns whether `done` came true within the spin time. It yields, so that a spinner does not keep the core
+/// from the thread that it waits for.
 template <class Predicate>
-bool spin_until(const Predicate& done, int eager_tries, int growth) {
-  for (int tries = 0, pauses = 2; tries < eager_tries; ++tries, pauses *= growth) {
-    relax(pauses);
-    if (done()) return true;
-  }
+bool yield_until(const Predicate& done) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::nanoseconds(Condition::spin_ns);
   while (std::chrono::steady_clock::now() < deadline) {
     if (done()) return true;
@@ -34,12 +20,22 @@ bool spin_until(const Predicate& done, int eager_tries, int growth) {
 
 }  // namespace
 
+void Mutex::pause(int times) {
+  for (int time = 0; time < times; ++time) {
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#else
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+#endif
+  }
+}
+
 void Mutex::lock_contended() {
-  // Backing off lets a busy holder take the lock many times in a row, with its data still in that core's
-  // cache.
-  constexpr int tries = 5;
-  constexpr int growth = 4;
-  if (!spin_until([&] { return native_.try_lock(); }, tries, growth)) native_.lock();
+  for (const int pauses : pauses_before_try) {
+    pause(pauses);
+    if (native_.try_lock()) return;
+  }
+  if (!yield_until([&] { return native_.try_lock(); })) native_.lock();
 }
 
 void Condition::notify(bool all) {
@@ -58,8 +54,10 @@ void Condition::notify(bool all) {
 bool Condition::spin_for_notification(Mutex& held) {
   const std::uint32_t seen = notifications_;
   held.unlock();
-  constexpr int tries = 64;
-  const bool notified = spin_until([&] { return notifications_ != seen; }, tries, 1);
+  constexpr int eager_tries = 64;
+  const auto is_notified = [&] { return notifications_ != seen; };
+  for (int tries = 0; tries < eager_tries && !is_notified(); ++tries) Mutex::pause(2);
+  const bool notified = is_notified() || yield_until(is_notified);
   held.lock();
   return notified;
 }

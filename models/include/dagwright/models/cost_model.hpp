@@ -22,6 +22,8 @@ struct SchedulerCosts {
   Nanoseconds retires_ns = 0;
   Nanoseconds bypassed_ns = 0;
   Nanoseconds issues_ns = 0;
+  Nanoseconds batched_ns = 0;
+  Nanoseconds fences_ns = 0;
   Nanoseconds driver_calls_ns = 0;
   Nanoseconds lock_moves_ns = 0;
 };
@@ -55,7 +57,9 @@ struct CostModel {
   Nanoseconds compile_ns = 0;
   Nanoseconds load_cached_ns = 0;
   Nanoseconds batch_launch_ns = 0;
+  Nanoseconds batch_instantiate_ns = 0;
   Nanoseconds batch_instantiate_node_ns = 0;
+  Nanoseconds batch_instantiate_branched_node_ns = 0;
   Nanoseconds batch_rewrite_node_ns = 0;
   Nanoseconds batch_replace_node_ns = 0;
   Nanoseconds batch_branch_ns = 0;
@@ -74,6 +78,7 @@ struct CostModel {
   Nanoseconds cross_stream_latency_ns = 0;
   Nanoseconds batch_latency_ns = 0;
   Nanoseconds branched_batch_latency_ns = 0;
+  Nanoseconds batch_start_interval_ns = 0;
   Nanoseconds batch_dispatch_ns = 0;
   Nanoseconds early_dispatch_ns = 0;
   Nanoseconds crossing_latency_ns = 0;
@@ -97,6 +102,7 @@ struct CostModel {
 
   std::int64_t host_cores = 1;
   Nanoseconds lock_ns = 0;
+  Nanoseconds pause_ns = 0;
   Nanoseconds lock_handoff_ns = 0;
   Nanoseconds wake_spinning_ns = 0;
   Nanoseconds wake_sleeping_ns = 0;

@@ -15,6 +15,8 @@ struct FitProblem {
   /// The samples that each of several sets of costs would give.
   std::function<std::vector<Numbers>(const std::vector<Numbers>& costs)> predict;
   int most_rounds = 10;
+  /// Asked before each round after the second.
+  std::function<bool()> has_time = [] { return true; };
 };
 
 /// The non-negative costs with the least relative error. A simulated time is piecewise linear in the costs,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -24,21 +25,32 @@ class LiveNodes {
   /// References stay valid until their node is erased.
   std::pair<NodeId, Node&> add(Node node) {
     const NodeId id{++added_};
-    return {id, nodes_.emplace_hint(nodes_.end(), id, std::move(node))->second};
+    Node& added = nodes_.emplace_hint(nodes_.end(), id, std::move(node))->second;
+    newest_.push_back(&added);
+    while (newest_.front() == nullptr || newest_.size() > most_indexed) newest_.pop_front();
+    return {id, added};
   }
 
   Node* find(NodeId id) {
+    if (Node** const entry = entry_of(id)) return *entry;
+    if (nodes_.empty() || id < nodes_.begin()->first) return nullptr;
     const auto found = nodes_.find(id);
     return found == nodes_.end() ? nullptr : &found->second;
   }
   const Node* find(NodeId id) const { return const_cast<LiveNodes*>(this)->find(id); }
-  Node& at(NodeId id) { return nodes_.at(id); }
+  Node& at(NodeId id) {
+    Node* const node = find(id);
+    return node != nullptr ? *node : nodes_.at(id);
+  }
   Node& at(Position position) { return at(lanes_[index_of(position.lane)].nodes.at(position.sequence)); }
   /// Oldest first.
   const std::map<NodeId, Node>& all() const { return nodes_; }
 
   /// For a node that has no position.
-  void erase(NodeId id) { nodes_.erase(id); }
+  void erase(NodeId id) {
+    if (Node** const entry = entry_of(id)) *entry = nullptr;
+    nodes_.erase(id);
+  }
 
   /// Throws `InputError` if this graph cannot have given out the completion.
   NodeId named_by(Completion completion) const {
@@ -60,7 +72,7 @@ class LiveNodes {
     if (index_of(position.lane) >= lanes_.size()) return;
     auto& on_lane = lanes_[index_of(position.lane)].nodes;
     for (; !on_lane.empty() && on_lane.begin()->first <= position.sequence; on_lane.erase(on_lane.begin()))
-      nodes_.erase(on_lane.begin()->second);
+      erase(on_lane.begin()->second);
   }
 
   /// The last node of each of the lanes that has one.
@@ -91,6 +103,13 @@ class LiveNodes {
   auto fields() const { return std::tie(nodes_, lanes_, added_); }
 
  private:
+  static constexpr std::size_t most_indexed = 1 << 20;
+
+  Node** entry_of(NodeId id) {
+    const std::uint64_t age = added_ - index_of(id);
+    return age < newest_.size() ? &newest_[newest_.size() - 1 - age] : nullptr;
+  }
+
   struct Lane {
     std::map<std::uint64_t, NodeId> nodes;  ///< By sequence.
     std::uint64_t last_used = 0;
@@ -99,6 +118,8 @@ class LiveNodes {
   };
 
   std::map<NodeId, Node> nodes_;
+  /// By id, so that following an edge costs the same in any backlog, as following upstream's pointers does.
+  std::deque<Node*> newest_;
   std::vector<Lane> lanes_;
   std::uint64_t added_ = 0;
   std::uint64_t issued_ = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
@@ -30,6 +31,13 @@ class Attachment {
 /// The lock inside `Guarded`. On hardware it spins briefly before it sleeps.
 class Mutex {
  public:
+  /// Before each of its first tries for a contended lock. Backing off lets a busy holder take the lock many
+  /// times in a row, with its data still in that core's cache.
+  static constexpr std::array pauses_before_try{2, 8, 32, 128, 512};
+
+  /// The processor's pause in a spin loop.
+  static void pause(int times);
+
   Mutex(Platform& platform, SharedContents contents) : attachment_(platform, contents) {}
 
   void lock() {

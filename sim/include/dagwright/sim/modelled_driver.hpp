@@ -68,7 +68,7 @@ class ModelledDriver final : public Driver {
   /// Lets others run, then spends the cost, part of it under the driver-wide lock.
   void enter(DriverCall call, Nanoseconds cost_ns, bool takes_lock = true);
   /// The same, for a call that adds operations to the stream.
-  void enter_to_add(DriverCall call, Stream stream, Nanoseconds cost_ns, std::size_t operations = 1);
+  void enter_to_add(DriverCall call, Stream stream, Nanoseconds cost_ns, std::size_t batched = 0);
   template <class Handle>
   Handle shown(std::size_t index);
   bool answer(Mark mark);

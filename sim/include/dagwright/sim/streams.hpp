@@ -25,6 +25,7 @@ struct DeviceOperation {
   Nanoseconds visible_at_ns = 0;  ///< When the device first sees it.
   Nanoseconds delay_ns = 0;       ///< Before it, which passes while it is not yet seen.
   Nanoseconds dispatch_ns = 0;    ///< Before it, once it is seen.
+  bool is_batched = false;
 
   auto fields() const { return std::tie(command, operation); }
 };

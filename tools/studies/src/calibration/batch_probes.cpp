@@ -77,7 +77,11 @@ Probe launches_of(const Shape& shape, Until until) {
 Probe instantiation_of(const Shape& shape) {
   return rig_probe("instantiating " + shape.name(), [=](Rig& rig) {
     BatchOf batch(rig, shape);
-    return rig.time_of([&] { rig.driver.launch_batch(rig.stream(), rig.plan(batch.next()), batch.next()); });
+    // The first launch finishes the work.
+    return rig.time_of([&] {
+      rig.driver.launch_batch(rig.stream(), rig.plan(batch.next()), batch.next());
+      rig.drain();
+    });
   });
 }
 
@@ -86,7 +90,10 @@ Probe instantiation_of(const Shape& shape) {
 ProbeGroup batch_probes() {
   ProbeGroup group{"batches",
                    {{"batch_launch", 3'000},
-                    {"batch_instantiate_node", 5'000},
+                    {"batch_instantiate", 10'000},
+                    {"batch_instantiate_node", 3'000},
+                    {"batch_instantiate_branched_node", 1'000},
+                    {"batch_start_interval", 200},
                     {"batch_rewrite_node", 300},
                     {"batch_replace_node", 1'000},
                     {"batch_branch", 500},
@@ -107,12 +114,15 @@ ProbeGroup batch_probes() {
                              {60, 1, 0, {0, 0.25}},
                              {60, 3, 2, {3'000}},
                              {60, 2, 5, {1'000, 0.25}},
-                             {12, 3, 0, {6'000}}}) {
+                             {12, 3, 0, {6'000}},
+                             {60, 3, 1, {500, 0.3}},
+                             {56, 7, 0, {4'000, 0.1}}}) {
     group.probes.push_back(launches_of(shape, Until::done));
   }
   for (const Shape& shape : {Shape{6}, {60}, {12, 3}})
     group.probes.push_back(launches_of(shape, Until::each_is_done));
-  for (const Shape& shape : {Shape{60}, {60, 3, 2}}) group.probes.push_back(instantiation_of(shape));
+  for (const Shape& shape : {Shape{6}, {60}, {12, 3}, {56, 7}, {60, 3, 2}})
+    group.probes.push_back(instantiation_of(shape));
   return group;
 }
 

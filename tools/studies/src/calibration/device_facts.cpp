@@ -5,6 +5,7 @@
 #include "dagwright/formats/expression.hpp"
 #include "dagwright/models/cost_model.hpp"
 #include "dagwright/scenarios/data_kernel.hpp"
+#include "dagwright/seams/guarded.hpp"
 #include "rig.hpp"
 
 namespace dagwright::studies {
@@ -68,6 +69,14 @@ int count_hardware_queues(Rig& rig) {
   return queues;
 }
 
+Nanoseconds time_pause(Rig& rig) {
+  constexpr int pauses = 2000;
+  Nanoseconds least_ns = INT64_MAX;
+  for (int attempt = 0; attempt < 20; ++attempt)
+    least_ns = std::min(least_ns, rig.time_of([] { Mutex::pause(pauses); }));
+  return least_ns / pauses;
+}
+
 Nanoseconds time_cached_load(const World& world) {
   Rig rig(world);
   std::vector<Nanoseconds> times_ns;
@@ -104,6 +113,7 @@ formats::Overrides find_facts(Machine& machine, const OpenOptions& options) {
     for (std::size_t variant = 0; variant < 4; ++variant) rig.kernel({.variant = variant});
     facts["queue_depth"] = std::to_string(find_queue_depth(rig));
     facts["hardware_queues"] = std::to_string(count_hardware_queues(rig));
+    facts["pause"] = formats::exact_time(time_pause(rig));
     facts["host_cores"] = std::to_string(world.platform.cores());
     facts["device_slots"] =
         std::to_string(traits.resident_threads != 0 ? scenarios::shape_for(1, traits.resident_threads).grid.x
@@ -114,7 +124,10 @@ formats::Overrides find_facts(Machine& machine, const OpenOptions& options) {
   OpenOptions warm = options;
   if (is_simulated(options.device)) {
     warm.model_costs["kernels_cached"] = "true";
-    facts["device_slots"] = std::to_string(load_model(options.model, options.model_costs).device_slots);
+    // No experiment on the simulator shows these.
+    const CostModel model = load_model(options.model, options.model_costs);
+    facts["device_slots"] = std::to_string(model.device_slots);
+    facts["pause"] = formats::exact_time(model.pause_ns);
   }
   Machine second = open(warm);
   facts["load_cached"] = formats::exact_time(in_world(second, time_cached_load));

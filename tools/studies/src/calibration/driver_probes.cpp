@@ -118,7 +118,7 @@ Probes latency_probes() {
     rig.launch(0, {busy_ns});
     rig.driver.record(rig.stream(), rig.event(step));
   }));
-  for (const std::size_t streams : {2, 3}) {
+  for (const std::size_t streams : {2, 3, 5}) {
     probes.push_back(device_probe(fmt::format("busy kernels in turn on {} streams", streams), busy_steps,
                                   busy_ns, [=](Rig& rig, int step) {
                                     rig.launch(step % streams, {busy_ns});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cmath>
 
 #include "../all_cores.hpp"
@@ -77,12 +78,19 @@ void share_common_costs(CostModel& model) {
 
 }  // namespace
 
-Calibration fit_model(const Measurements& measurements, const ReportStep& progress) {
+Calibration fit_model(const Measurements& measurements, Nanoseconds time_ns, const ReportStep& progress) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point deadline = Clock::now() + std::chrono::nanoseconds(time_ns);
   const std::vector<ProbeGroup> groups = probe_groups(measurements.facts, measurements.has_peer);
   Overrides costs = blank_costs(measurements);
   for (const ProbeGroup& group : groups) {
     if (progress) progress("fitting " + group.name);
     FitProblem problem{.most_rounds = group.most_rounds};
+    // The schedulers come last, and take nearly all the time.
+    const auto sharers = std::min<std::ptrdiff_t>(priced_schedulers.size(), &groups.back() - &group + 1);
+    problem.has_time = [until = Clock::now() + (deadline - Clock::now()) / sharers] {
+      return Clock::now() < until;
+    };
     for (const Cost& cost : group.costs) problem.guess.push_back(cost.guess);
     for (const Probe& probe : group.probes) {
       problem.measured.push_back(quantile(measurements.rounds_ns.at(probe.name), 0.5));

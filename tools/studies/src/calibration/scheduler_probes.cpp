@@ -54,10 +54,10 @@ std::vector<Program> programs() {
           over_buffers("kernel", 20, 0, 2500, true),
           over_buffers("kernel", 7, 2, 1500, true),
           over_buffers("kernel", 24, 1, 1500, false),
-          over_buffers("kernel", 9, 4, 1000, false),
-          over_buffers("host_task", 1, 0, 600, false),
-          behind_a_gate(150),
-          behind_a_gate(600),
+          over_buffers("kernel", 9, 4, 150, false),
+          over_buffers("host_task", 1, 0, 300, false),
+          behind_a_gate(250),
+          behind_a_gate(900),
           {"three kernels in order", R"(
 queues: {s: {in_order: true}}
 memory: {p: 64, r: 64}
@@ -88,7 +88,7 @@ threads:
   main:
     - repeat: 200
       index: i
-      do: [{repeat: 1 + i % 2, do: [{kernel: k, write: [p]}]}, {host_task: h}])"}};
+      do: [{repeat: 1 + i % 2, do: [{kernel: k, write: [p]}]}, {host_task: h}, {wait: s, when: i % 25 == 0}])"}};
 }
 
 Probe probe_of(const Program& program, const std::string& policy, bool on_null) {
@@ -109,7 +109,7 @@ Probe probe_of(const Program& program, const std::string& policy, bool on_null) 
 }
 
 ProbeGroup group_for(const std::string& scheduler, const std::vector<std::string>& policies) {
-  ProbeGroup group{.name = scheduler, .most_rounds = 6};
+  ProbeGroup group{.name = scheduler, .most_rounds = 10};
   for (const auto& [kind, each_ns] : {std::pair("submits", 200.0),
                                       {"accesses", 50},
                                       {"edges", 30},
@@ -118,6 +118,8 @@ ProbeGroup group_for(const std::string& scheduler, const std::vector<std::string
                                       {"retires", 50},
                                       {"bypassed", 30},
                                       {"issues", 100},
+                                      {"batched", 50},
+                                      {"fences", 100},
                                       {"driver_calls", 200},
                                       {"lock_moves", 100}}) {
     group.costs.push_back({fmt::format("{}.per_1000_{}", scheduler, kind), 1000 * each_ns});

@@ -40,7 +40,8 @@ using ReportStep = std::function<void(const std::string& step)>;
 /// the method. Throws `InputError` and `DeviceError`.
 Measurements measure_device(const OpenOptions& device, Nanoseconds time_ns, const ReportStep& progress = {});
 
-/// Finds the costs under which the simulator gives the same times for the same benchmarks. It uses all cores.
-Calibration fit_model(const Measurements& measurements, const ReportStep& progress = {});
+/// Finds the costs under which the simulator gives the same times for the same benchmarks. It uses all cores,
+/// and settles for fewer rounds if it would take much longer than `time_ns`.
+Calibration fit_model(const Measurements& measurements, Nanoseconds time_ns, const ReportStep& progress = {});
 
 }  // namespace dagwright::studies
