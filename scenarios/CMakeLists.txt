@@ -1,4 +1,5 @@
 find_package(simdjson REQUIRED)
+find_package(SQLite3 REQUIRED)
 
 dagwright_library(scenarios
   src/format/declarations.cpp
@@ -9,8 +10,23 @@ dagwright_library(scenarios
   src/format/step_syntax.cpp
   src/format/storage.cpp
   src/format/usage.cpp
+  src/import/awaited.cpp
+  src/import/chrome_events.cpp
+  src/import/costs.cpp
+  src/import/declared_names.cpp
+  src/import/edges.cpp
+  src/import/folding.cpp
+  src/import/host_waits.cpp
+  src/import/import.cpp
+  src/import/model_writer.cpp
+  src/import/nsight_export.cpp
+  src/import/plan.cpp
   src/import/pytorch_trace.cpp
   src/import/scenario_writer.cpp
+  src/import/sqlite_file.cpp
+  src/import/step_shapes.cpp
+  src/import/timeline.cpp
+  src/import/trace.cpp
   src/player/command_builder.cpp
   src/player/data_kernel.cpp
   src/player/host_actions.cpp
@@ -23,4 +39,5 @@ dagwright_library(scenarios
   src/player/unroll.cpp)
 dagwright_ship(dagwright_scenarios dagwright::scenarios::shipped_scenarios dagwright/scenarios/scenario.hpp
                studies/*.yaml workloads/*.yaml cases/*.yaml)
-target_link_libraries(dagwright_scenarios PUBLIC dagwright::rules dagwright::formats PRIVATE fmt::fmt simdjson::simdjson)
+target_link_libraries(dagwright_scenarios PUBLIC dagwright::rules dagwright::formats
+                      PRIVATE fmt::fmt simdjson::simdjson SQLite::SQLite3)

@@ -39,12 +39,14 @@ std::string read_file(const std::string& path, std::size_t max_bytes) {
   const Place place = Place::named(path);
   const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rb"), gzclose);
   if (!file) fail(place, "cannot be opened: " + last_system_error());
+  const std::string too_large = fmt::format("holds more than the limit of {} MiB", max_bytes >> 20);
+  if (std::error_code error; std::filesystem::file_size(path, error) > max_bytes && !error)
+    fail(place, too_large);
   std::string text;
   std::array<char, 1 << 16> block;
   for (int count = 0; (count = gzread(file.get(), block.data(), block.size())) > 0;) {
     text.append(block.data(), static_cast<std::size_t>(count));
-    if (text.size() > max_bytes)
-      fail(place, fmt::format("holds more than the limit of {} MiB", max_bytes >> 20));
+    if (text.size() > max_bytes) fail(place, too_large);
   }
   int status = Z_OK;
   gzerror(file.get(), &status);

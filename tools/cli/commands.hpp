@@ -69,6 +69,7 @@ struct HuntArguments {
 struct ImportArguments {
   std::string trace;
   std::string output;
+  std::string model_output;
 };
 
 struct ListArguments {

@@ -10,32 +10,82 @@
 #include "output.hpp"
 
 namespace dagwright::cli {
+namespace {
 
-ExitCode import_command(const ImportArguments& arguments, const CommonArguments& common) {
-  if (std::error_code ignored; std::filesystem::equivalent(arguments.trace, arguments.output, ignored)) {
-    throw InputError(arguments.output + ": the scenario would overwrite the trace");
-  }
-  const scenarios::ImportedTrace imported = scenarios::import_trace(arguments.trace);
-  formats::write_file(arguments.output, imported.scenario);
-  if (common.json) {
-    print_json({{"scenario", arguments.output},
-                {"kernels", imported.kernels},
-                {"copies", imported.copies},
-                {"fills", imported.fills},
-                {"streams", 1},
-                {"waits", imported.waits},
-                {"queued_before_recording", imported.queued_before_recording},
-                {"device_span_ns", imported.device_span_ns}});
-    return ExitCode::success;
-  }
-  fmt::print("{}: {}, {}, {} and {} on 1 stream, over a device span of {}\n", arguments.output,
+using scenarios::ImportedTrace;
+
+/// Neither file need exist yet.
+void refuse_overwriting(const std::string& output, const std::string& other, const char* cause) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (output.empty() || fs::is_other(output, ignored)) return;
+  const auto resolved = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  };
+  if (fs::equivalent(output, other, ignored) || resolved(output) == resolved(other))
+    throw InputError(fmt::format("{}: {}", output, cause));
+}
+
+Json json_of(const ImportArguments& arguments, const ImportedTrace& imported) {
+  return {{"scenario", arguments.output},
+          {"model", arguments.model_output.empty() ? Json() : Json(arguments.model_output)},
+          {"kernels", imported.kernels},
+          {"copies", imported.copies},
+          {"fills", imported.fills},
+          {"streams", imported.streams},
+          {"devices", imported.devices},
+          {"host_threads", imported.host_threads},
+          {"submitting_threads", imported.submitting_threads},
+          {"graph_launches", imported.graph_launches},
+          {"queries", imported.queries},
+          {"waits", imported.waits},
+          {"recorded_edges", imported.recorded_edges},
+          {"inferred_edges", imported.inferred_edges},
+          {"queued_before_recording", imported.queued_before_recording},
+          {"steps", imported.steps},
+          {"first_launch_ns", imported.first_launch_ns},
+          {"stall_ns", imported.stall_ns},
+          {"device_span_ns", imported.device_span_ns}};
+}
+
+void print_summary(const ImportArguments& arguments, const ImportedTrace& imported) {
+  const auto readable = [](Nanoseconds time_ns) { return readable_time(static_cast<double>(time_ns)); };
+  fmt::print("{}: {}, {}, {} and {} on {}, over a device span of {}\n", arguments.output,
              counted(imported.kernels, "kernel", "kernels"), counted(imported.copies, "copy", "copies"),
              counted(imported.fills, "fill", "fills"), counted(imported.waits, "wait", "waits"),
-             readable_time(static_cast<double>(imported.device_span_ns)));
+             counted(imported.streams, "stream", "streams"), readable(imported.device_span_ns));
+  fmt::print("{} for {}; {} of {} submitted work\n", counted(imported.steps, "step", "steps"),
+             counted(imported.devices, "device", "devices"), imported.submitting_threads,
+             counted(imported.host_threads, "host thread", "host threads"));
+  if (imported.streams > 1) {
+    fmt::print("Cross-stream edges: {} recorded, {} inferred from time stamps\n",
+               readable_count(imported.recorded_edges), readable_count(imported.inferred_edges));
+  }
   if (imported.queued_before_recording != 0) {
     fmt::print("Submitted without a pause, as the trace has no host call for them: {}\n",
                counted(imported.queued_before_recording, "operation", "operations"));
   }
+  if (imported.first_launch_ns != 0)
+    fmt::print("First launches took {} of host time\n", readable(imported.first_launch_ns));
+  if (imported.stall_ns != 0) {
+    fmt::print("Streams stood still for {} with no recorded reason; the param stall_percent scales that\n",
+               readable(imported.stall_ns));
+  }
+  if (!arguments.model_output.empty())
+    fmt::print("{}: the costs seen in the trace, which include the profiler's overhead\n",
+               arguments.model_output);
+}
+
+}  // namespace
+
+ExitCode import_command(const ImportArguments& arguments, const CommonArguments& common) {
+  refuse_overwriting(arguments.output, arguments.trace, "the scenario would overwrite the trace");
+  refuse_overwriting(arguments.model_output, arguments.trace, "the model would overwrite the trace");
+  refuse_overwriting(arguments.model_output, arguments.output, "the model would overwrite the scenario");
+  const ImportedTrace imported = scenarios::import_trace(arguments.trace);
+  if (!arguments.model_output.empty()) formats::write_file(arguments.model_output, imported.model);
+  formats::write_file(arguments.output, imported.scenario);
+  common.json ? print_json(json_of(arguments, imported)) : print_summary(arguments, imported);
   return ExitCode::success;
 }
 

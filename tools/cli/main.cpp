@@ -133,13 +133,15 @@ void add_hunt(CLI::App& app, HuntArguments& hunt, CommonArguments& common) {
 }
 
 void add_import(CLI::App& app, ImportArguments& import, CommonArguments& common) {
-  CLI::App& command = *app.add_subcommand("import", "Turn a PyTorch profiler trace into a scenario");
-  command.add_option("TRACE", import.trace, "A trace with one stream, plain or gzipped")->required();
+  CLI::App& command = *app.add_subcommand("import", "Turn a profiler trace into a scenario");
+  command.add_option("TRACE", import.trace, "A PyTorch trace, or an Nsight Systems SQLite export")
+      ->required();
   command.add_option("-o,--output", import.output, "The scenario file to write")
       ->type_name("SCENARIO")
       ->required();
+  command.add_option("--model-out", import.model_output, "Also write the trace's costs")->type_name("MODEL");
   add_json(command, common);
-  command.footer("Example: dagwright import trace.json.gz -o model.yaml");
+  command.footer("Example: dagwright import trace.json.gz -o app.yaml --model-out costs.yaml");
 }
 
 void add_list(CLI::App& app, ListArguments& list, CommonArguments& common) {

@@ -1,180 +1,156 @@
-// The Chrome trace format as PyTorch's profiler (Kineto) writes it. A device operation and the host call that
-// queued it share a `correlation` number.
+// The Chrome trace format as PyTorch's profiler (Kineto) writes it. A file holds one process.
 
 #include <fmt/format.h>
-#include <simdjson.h>
 
 #include <algorithm>
-#include <cmath>
-#include <filesystem>
-#include <set>
-#include <unordered_map>
+#include <tuple>
 
-#include "dagwright/formats/expression.hpp"
-#include "dagwright/formats/files.hpp"
+#include "chrome_events.hpp"
 #include "trace.hpp"
 
-namespace dagwright::scenarios {
+namespace dagwright::scenarios::importing {
 namespace {
 
-namespace json = simdjson::dom;
-using Kind = TracedOperation::Kind;
-
-constexpr std::size_t max_trace_bytes = std::size_t{2} << 30;
-
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
-
-template <class T>
-T value_or(simdjson::simdjson_result<json::element> field, T fallback) {
-  T value{};
-  return field.get(value) == simdjson::SUCCESS ? value : fallback;
-}
-
 /// Early versions of the profiler used the capitalised categories.
-std::optional<Kind> kind_of(std::string_view category) {
-  if (category == "kernel" || category == "Kernel") return Kind::kernel;
-  if (category == "gpu_memcpy" || category == "Memcpy") return Kind::copy;
-  if (category == "gpu_memset" || category == "Memset") return Kind::fill;
+std::optional<OperationKind> operation_kind_of(std::string_view category) {
+  if (category == "kernel" || category == "Kernel") return OperationKind::kernel;
+  if (category == "gpu_memcpy" || category == "Memcpy") return OperationKind::copy;
+  if (category == "gpu_memset" || category == "Memset") return OperationKind::fill;
   return std::nullopt;
 }
 
 bool is_host_call(std::string_view category) {
-  return category == "cuda_runtime" || category == "cuda_driver" || category == "Runtime";
+  return category == "cuda_runtime" || category == "cuda_driver" || category == "hip_runtime" ||
+         category == "Runtime" || category == "runtime";
 }
 
-bool blocks_for_device(std::string_view call) {
-  return contains(call, "Synchronize") || call == "cudaFree" || call == "hipFree" ||
-         (contains(call, "Memcpy") && !contains(call, "Async"));
+bool is_launch_arrow(const ChromeEvent& event) {
+  return (event.phase == "s" || event.phase == "f") &&
+         (event.category == "ac2g" || event.category == "async_gpu" || event.category == "async_cpu_to_gpu");
 }
 
-/// From names such as "Memcpy HtoD (Pageable -> Device)".
+/// From names such as "Memcpy HtoD (Pageable -> Device)" and "CopyDeviceToHost".
 void read_direction(std::string_view name, TracedOperation& copy) {
   const MemoryKind host = contains(name, "Pageable") ? MemoryKind::pageable : MemoryKind::pinned;
   if (contains(name, "Hto") || contains(name, "HostTo")) copy.from = host;
   if (contains(name, "toH") || contains(name, "ToHost")) copy.to = host;
+  copy.between_devices = contains(name, "PtoP");
+}
+
+/// A stream that does not apply is -1, which some versions print unsigned.
+std::optional<StreamKey> stream_in(std::string_view text, std::int64_t device) {
+  const std::int64_t id = id_in(text, -1);
+  return id < 0 || id == UINT32_MAX ? std::nullopt : std::optional(StreamKey{0, id, device});
 }
 
 class TraceReader {
  public:
-  explicit TraceReader(const std::string& path) : place_(formats::Place::named(path)) {
-    trace_.file_name = std::filesystem::path(path).filename();
+  explicit TraceReader(Trace& trace) : trace_(trace) {}
+
+  void read(const ChromeEvent& event) {
+    if (is_launch_arrow(event)) arrows_.emplace_back(spot_of(event), id_in(event.flow, no_correlation));
+    if (event.phase != "X") return;
+    if (const std::optional<OperationKind> kind = operation_kind_of(event.category)) {
+      read_operation(*kind, event);
+    } else if (is_host_call(event.category)) {
+      read_call(event);
+    } else if (event.category == "cuda_sync") {
+      read_sync(event);
+    }
   }
 
-  void read(json::element event) {
-    ++events_read_;
-    const auto category = value_or<std::string_view>(event["cat"], "");
-    const std::optional<Kind> kind = kind_of(category);
-    if ((!kind && !is_host_call(category)) || value_or<std::string_view>(event["ph"], "") != "X") return;
-    const Interval interval = interval_of(event);
-    const auto name = value_or<std::string_view>(event["name"], "");
-    const auto correlation = value_or<std::int64_t>(event["args"]["correlation"], -1);
-    if (!kind) {
-      const Call call{interval, value_or<std::int64_t>(event["tid"], 0)};
-      if (correlation >= 0) calls_.emplace(correlation, call);
-      if (blocks_for_device(name)) waits_.push_back(call);
-      return;
-    }
-    TracedOperation operation{*kind, std::string(name), interval, std::nullopt, bytes_of(event)};
-    if (kind == Kind::copy) read_direction(name, operation);
-    streams_.emplace(
-        value_or<std::int64_t>(event["args"]["device"], value_or<std::int64_t>(event["pid"], 0)),
-        value_or<std::int64_t>(event["args"]["stream"], value_or<std::int64_t>(event["tid"], 0)));
-    trace_.operations.push_back(std::move(operation));
-    correlations_.push_back(correlation);
-  }
-
-  Trace finish() {
-    if (trace_.operations.empty()) {
-      fail(place_, "the trace holds no kernels, copies or fills; profile with ProfilerActivity.CUDA");
-    }
-    if (streams_.size() > 1) {
-      fail(place_, fmt::format("the trace uses {} streams, and only traces with one can be imported",
-                               streams_.size()));
-    }
-    std::set<std::int64_t> submitters;
-    for (std::size_t index = 0; index < correlations_.size(); ++index) {
-      const auto call = calls_.find(correlations_[index]);
-      if (call == calls_.end()) continue;
-      trace_.operations[index].call = call->second.interval;
-      submitters.insert(call->second.thread);
-    }
-    // A thread that only watches, as a watchdog does, holds up no submission.
-    for (const Call& wait : waits_) {
-      if (submitters.contains(wait.thread)) trace_.waits.push_back(wait.interval);
-    }
-    std::stable_sort(trace_.operations.begin(), trace_.operations.end(),
-                     [](const TracedOperation& one, const TracedOperation& other) {
-                       return one.on_device.begin_ns < other.on_device.begin_ns;
-                     });
-    std::sort(trace_.waits.begin(), trace_.waits.end(),
-              [](Interval one, Interval other) { return one.begin_ns < other.begin_ns; });
-    return std::move(trace_);
+  /// Older ROCm traces tie a call to its operation only by the arrow that a viewer draws between them.
+  void follow_arrows() {
+    if (uncorrelated_operations_.empty() && uncorrelated_calls_.empty()) return;
+    const std::map<Spot, std::int64_t> arrows(arrows_.begin(), arrows_.end());
+    const auto follow = [&](const std::vector<Uncorrelated>& uncorrelated, auto& records) {
+      for (const auto& [spot, index] : uncorrelated) {
+        if (const auto arrow = arrows.find(spot); arrow != arrows.end())
+          records[index].correlation = arrow->second;
+      }
+    };
+    follow(uncorrelated_operations_, trace_.operations);
+    follow(uncorrelated_calls_, trace_.calls);
   }
 
  private:
-  struct Call {
-    Interval interval;
-    std::int64_t thread;
-  };
+  using Spot = std::tuple<std::int64_t, std::int64_t, Nanoseconds>;
+  using Uncorrelated = std::pair<Spot, std::size_t>;
 
-  /// A kernel has none.
-  std::size_t bytes_of(json::element event) const {
-    const auto field = event["args"]["bytes"];
-    if (field.error() != simdjson::SUCCESS) return 1;
-    const auto bytes = value_or<double>(field, NAN);
+  static Spot spot_of(const ChromeEvent& event) {
+    return {id_in(event.pid), id_in(event.tid), nanoseconds_in(event.begin_us).value_or(0)};
+  }
+
+  void read_operation(OperationKind kind, const ChromeEvent& event) {
+    TracedOperation operation{
+        kind,
+        interval_of(event),
+        {0, id_in(event.stream, id_in(event.tid)), id_in(event.device, id_in(event.pid))},
+        id_in(event.correlation, no_correlation)};
+    if (kind == OperationKind::kernel) {
+      operation.kernel = trace_.kernel_named(event.name);
+    } else {
+      operation.bytes = bytes_of(event);
+    }
+    if (kind == OperationKind::copy) read_direction(event.name, operation);
+    if (event.correlation.empty())
+      uncorrelated_operations_.emplace_back(spot_of(event), trace_.operations.size());
+    trace_.add(operation);
+  }
+
+  void read_call(const ChromeEvent& event) {
+    TracedCall call = TracedCall::named(event.name);
+    call.on_host = interval_of(event);
+    call.thread = id_in(event.tid);
+    call.correlation = id_in(event.correlation, no_correlation);
+    if (event.correlation.empty()) uncorrelated_calls_.emplace_back(spot_of(event), trace_.calls.size());
+    trace_.add(call);
+  }
+
+  void read_sync(const ChromeEvent& event) {
+    const std::int64_t device = id_in(event.device, id_in(event.pid));
+    TracedSync& sync = trace_.syncs[{0, id_in(event.correlation, no_correlation)}];
+    sync.stream = stream_in(event.stream, device);
+    if (const std::optional<StreamKey> awaited = stream_in(event.awaited_stream, device))
+      sync.event = {*awaited, id_in(event.awaited_correlation, no_correlation)};
+  }
+
+  std::optional<std::size_t> bytes_of(const ChromeEvent& event) const {
+    if (event.bytes.empty()) return std::nullopt;
+    const double bytes = number_in(event.bytes).value_or(-1);
     if (!(bytes >= 0 && bytes <= 1e15))
-      fail(place_, fmt::format("event {} needs a number for bytes", events_read_));
+      fail(trace_.place, fmt::format("event {} needs a number for bytes", event.ordinal));
     return static_cast<std::size_t>(bytes);
   }
 
-  /// Times are microseconds, often since 1970, so they are made relative before they are scaled.
-  Interval interval_of(json::element event) {
-    const auto begin_us = value_or<double>(event["ts"], NAN);
-    if (!epoch_us_) epoch_us_ = begin_us;
-    const double begin_ns = (begin_us - *epoch_us_) * 1e3;
-    const double duration_ns = value_or<double>(event["dur"], NAN) * 1e3;
-    constexpr auto limit_ns = static_cast<double>(formats::max_time_ns) / 4;
-    if (!(std::abs(begin_ns) < limit_ns && duration_ns >= 0 && duration_ns < limit_ns)) {
-      fail(place_, fmt::format("event {} needs numbers for ts and dur, within 6 hours of the other events",
-                               events_read_));
+  Interval interval_of(const ChromeEvent& event) const {
+    const std::optional<Nanoseconds> begin_ns = nanoseconds_in(event.begin_us);
+    const Nanoseconds duration_ns = nanoseconds_in(event.duration_us).value_or(-1);
+    if (!begin_ns || duration_ns < 0 || *begin_ns + duration_ns > max_time_stamp_ns) {
+      fail(trace_.place,
+           fmt::format("event {} needs numbers for ts and dur, in microseconds, with dur not negative",
+                       event.ordinal));
     }
-    return {std::llround(begin_ns), std::llround(begin_ns) + std::llround(duration_ns)};
+    return {*begin_ns, *begin_ns + duration_ns};
   }
 
-  formats::Place place_;
-  Trace trace_;
-  std::vector<std::int64_t> correlations_;
-  std::unordered_map<std::int64_t, Call> calls_;
-  std::vector<Call> waits_;
-  std::set<std::pair<std::int64_t, std::int64_t>> streams_;
-  std::optional<double> epoch_us_;
-  std::size_t events_read_ = 0;
+  Trace& trace_;
+  std::vector<std::pair<Spot, std::int64_t>> arrows_;
+  std::vector<Uncorrelated> uncorrelated_operations_;
+  std::vector<Uncorrelated> uncorrelated_calls_;
 };
 
 }  // namespace
 
-Trace read_pytorch_trace(const std::string& path) {
-  const formats::Place place = formats::Place::named(path);
-  const std::string text = formats::read_file(path, max_trace_bytes);
-  if (text.empty()) fail(place, "the file is empty");
-
-  json::parser parser;
-  json::element root;
-  if (const simdjson::error_code error = parser.parse(text).get(root); error != simdjson::SUCCESS) {
-    fail(place, fmt::format("this is not a whole JSON file, as a PyTorch profiler trace is: {}",
-                            simdjson::error_message(error)));
-  }
-  json::array events;
-  if (root.get(events) != simdjson::SUCCESS && root["traceEvents"].get(events) != simdjson::SUCCESS) {
-    fail(place, "this JSON has no traceEvents list, so it is not a PyTorch profiler trace");
-  }
-  TraceReader reader(path);
-  for (const json::element event : events) reader.read(event);
-  return reader.finish();
+Trace read_pytorch_trace(const std::string& path, std::string text) {
+  Trace trace(path);
+  TraceReader reader(trace);
+  trace.device_name = for_each_chrome_event(trace.place, std::move(text),
+                                            [&](const ChromeEvent& event) { reader.read(event); });
+  if (trace.operations.empty())
+    fail(trace.place, "the trace holds no kernels, copies or fills; profile with ProfilerActivity.CUDA");
+  reader.follow_arrows();
+  return trace;
 }
 
-ImportedTrace import_trace(const std::string& path) { return write_scenario(read_pytorch_trace(path)); }
-
-}  // namespace dagwright::scenarios
+}  // namespace dagwright::scenarios::importing

@@ -1,0 +1,124 @@
+// Greedy from the left: at each step, the periods tried are the distances to the next few steps of its shape.
+// Running sums make each trial of a round take constant time, as in Karp and Rabin's string search.
+
+#include "folding.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <unordered_map>
+#include <utility>
+
+namespace dagwright::scenarios::importing {
+namespace {
+
+constexpr std::size_t periods_tried = 64;
+/// A loop takes two lines of its own.
+constexpr std::size_t fewest_steps_saved = 2;
+
+struct Repetition {
+  std::size_t period = 1;
+  std::size_t rounds = 1;
+
+  std::size_t steps_saved() const { return period * (rounds - 1); }
+};
+
+class RepetitionFinder {
+ public:
+  explicit RepetitionFinder(std::span<const FlatStep> steps)
+      : steps_(steps), next_alike_(steps.size(), steps.size()) {
+    constexpr std::uint64_t base = 0x9e3779b97f4a7c15;
+    std::unordered_map<std::uint32_t, std::size_t> last_of_shape;
+    sums_.reserve(steps.size() + 1);
+    sums_.emplace_back();
+    for (std::size_t index = 0; index < steps.size(); ++index) {
+      const auto& [shape, amounts] = steps[index];
+      const auto [last, is_first] = last_of_shape.try_emplace(shape, index);
+      if (!is_first) next_alike_[std::exchange(last->second, index)] = index;
+      const Sums before = sums_.back();
+      sums_.push_back({before.hash * base + shape + 1, before.power * base, before.host_ns + amounts.work_ns,
+                       before.device_ns + amounts.kernel_ns + amounts.stall_ns});
+    }
+  }
+
+  Repetition best_at(std::size_t first) const {
+    Repetition best;
+    std::size_t next = next_alike_[first];
+    for (std::size_t tried = 0; tried < periods_tried && 2 * next - first <= steps_.size(); ++tried) {
+      const Repetition found{next - first, rounds_of(first, next - first)};
+      if (found.steps_saved() > best.steps_saved()) best = found;
+      next = next_alike_[next];
+    }
+    const auto shapes = steps_.subspan(first, best.period * best.rounds);
+    const bool hashes_told_the_truth =
+        std::equal(shapes.begin() + static_cast<std::ptrdiff_t>(best.period), shapes.end(), shapes.begin(),
+                   [](const FlatStep& one, const FlatStep& other) { return one.shape == other.shape; });
+    return best.steps_saved() >= fewest_steps_saved && hashes_told_the_truth ? best : Repetition{};
+  }
+
+ private:
+  struct Sums {
+    std::uint64_t hash = 0;
+    std::uint64_t power = 1;
+    Nanoseconds host_ns = 0;
+    Nanoseconds device_ns = 0;
+  };
+
+  Sums sums_of(std::size_t first, std::size_t count) const {
+    const Sums& before = sums_[first];
+    const Sums& after = sums_[first + count];
+    return {after.hash - before.hash * sums_[count].power, 0, after.host_ns - before.host_ns,
+            after.device_ns - before.device_ns};
+  }
+
+  /// A round joins if its times are within a quarter of a round, and a little more, of the mean so far.
+  std::size_t rounds_of(std::size_t first, std::size_t period) const {
+    constexpr Nanoseconds jitter_ns = 10'000;
+    const std::uint64_t hash = sums_of(first, period).hash;
+    std::size_t rounds = 1;
+    for (; first + (rounds + 1) * period <= steps_.size(); ++rounds) {
+      const Sums round = sums_of(first + rounds * period, period);
+      if (round.hash != hash) break;
+      const Sums so_far = sums_of(first, rounds * period);
+      const Nanoseconds host_ns = so_far.host_ns / static_cast<Nanoseconds>(rounds);
+      const Nanoseconds device_ns = so_far.device_ns / static_cast<Nanoseconds>(rounds);
+      const Nanoseconds slack_ns = std::max(host_ns, device_ns) / 4 + jitter_ns;
+      if (std::abs(round.host_ns - host_ns) > slack_ns || std::abs(round.device_ns - device_ns) > slack_ns)
+        break;
+    }
+    return rounds;
+  }
+
+  std::span<const FlatStep> steps_;
+  std::vector<std::size_t> next_alike_;
+  std::vector<Sums> sums_;  ///< Over the steps before each position.
+};
+
+std::vector<FlatStep> mean_round(std::span<const FlatStep> steps, Repetition repetition) {
+  const auto rounds = static_cast<std::int64_t>(repetition.rounds);
+  std::vector<FlatStep> round(steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(repetition.period));
+  for (const auto amount : {&Amounts::work_ns, &Amounts::kernel_ns, &Amounts::stall_ns, &Amounts::queries}) {
+    for (std::size_t index = repetition.period; index < repetition.period * repetition.rounds; ++index)
+      round[index % repetition.period].amounts.*amount += steps[index].amounts.*amount;
+    for (FlatStep& step : round) step.amounts.*amount = (step.amounts.*amount + rounds / 2) / rounds;
+  }
+  return round;
+}
+
+}  // namespace
+
+std::vector<FoldedStep> fold(std::span<const FlatStep> steps) {
+  const RepetitionFinder finder(steps);
+  std::vector<FoldedStep> folded;
+  for (std::size_t first = 0; first < steps.size();) {
+    const Repetition repetition = finder.best_at(first);
+    if (repetition.rounds == 1) {
+      folded.push_back({steps[first]});
+    } else {
+      folded.push_back({{}, repetition.rounds, fold(mean_round(steps.subspan(first), repetition))});
+    }
+    first += repetition.period * repetition.rounds;
+  }
+  return folded;
+}
+
+}  // namespace dagwright::scenarios::importing

@@ -1,0 +1,160 @@
+#include "step_shapes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+namespace dagwright::scenarios::importing {
+namespace {
+
+using Kind = PlannedStep::Kind;
+
+/// Names an event after its stream and the lowest number that is free, so that names recur with the steps.
+class EventNames {
+ public:
+  EventNames(const Timeline& timeline, const DeclaredNames& names, std::span<const PlannedStep> steps)
+      : timeline_(timeline), names_(names) {
+    for (const auto& [kind, command, amounts, other_thread] : steps) {
+      if (kind == Kind::submit) {
+        for (const CommandIndex producer : timeline.commands[command].after) ++events_[producer].uses_left;
+      } else if (kind == Kind::wait || kind == Kind::poll || kind == Kind::query || kind == Kind::send) {
+        ++events_[command].uses_left;
+      }
+    }
+  }
+
+  bool is_used(CommandIndex command) const { return events_.contains(command); }
+
+  std::string bind(CommandIndex command) {
+    Numbers& numbers = numbers_[timeline_.commands[command].stream];
+    if (numbers.free.empty()) numbers.free.insert(numbers.made++);
+    Event& event = events_[command];
+    event.number = *numbers.free.begin();
+    if (event.uses_left != 0) numbers.free.erase(event.number);
+    return name_of(command);
+  }
+
+  std::string use(CommandIndex command) {
+    Event& event = events_[command];
+    if (--event.uses_left == 0) numbers_[timeline_.commands[command].stream].free.insert(event.number);
+    return name_of(command);
+  }
+
+ private:
+  struct Event {
+    std::size_t uses_left = 0;
+    std::size_t number = 0;
+  };
+
+  struct Numbers {
+    std::size_t made = 0;
+    std::set<std::size_t> free;
+  };
+
+  std::string name_of(CommandIndex command) const {
+    return fmt::format("{}_event({})", names_.queue(timeline_.commands[command].stream),
+                       events_.at(command).number);
+  }
+
+  const Timeline& timeline_;
+  const DeclaredNames& names_;
+  std::unordered_map<CommandIndex, Event> events_;
+  std::map<std::uint32_t, Numbers> numbers_;
+};
+
+/// One kernel often serves problems of several sizes, whose times must not be averaged. Its launches fall
+/// into classes that are parted by clear jumps in time.
+class SizeClasses {
+ public:
+  SizeClasses(const Timeline& timeline, std::span<const PlannedStep> steps) {
+    constexpr Nanoseconds jitter_ns = 2'000;
+    std::map<std::uint32_t, std::vector<Nanoseconds>> times_ns;
+    for (const PlannedStep& step : steps) {
+      if (step.amounts.kernel_ns != 0)
+        times_ns[timeline.commands[step.command].traced->kernel].push_back(step.amounts.kernel_ns);
+    }
+    for (auto& [kernel, times] : times_ns) {
+      std::sort(times.begin(), times.end());
+      for (std::size_t next = 1; next < times.size(); ++next) {
+        if (times[next] > times[next - 1] * 2 + jitter_ns) floors_ns_[kernel].push_back(times[next]);
+      }
+    }
+  }
+
+  std::ptrdiff_t of(std::uint32_t kernel, Nanoseconds time_ns) {
+    const std::vector<Nanoseconds>& floors = floors_ns_[kernel];
+    return std::upper_bound(floors.begin(), floors.end(), time_ns) - floors.begin();
+  }
+
+ private:
+  std::map<std::uint32_t, std::vector<Nanoseconds>> floors_ns_;
+};
+
+std::string submission_keys(const Timeline& timeline, const DeclaredNames& names, EventNames& events,
+                            CommandIndex index) {
+  const TimedCommand& command = timeline.commands[index];
+  std::string keys = names.operation(command);
+  if (timeline.streams.size() > 1) keys += ", queue: " + names.queue(command.stream);
+  std::vector<std::string> after;
+  after.reserve(command.after.size());
+  for (const CommandIndex producer : command.after) after.push_back(events.use(producer));
+  if (!after.empty()) keys += fmt::format(", after: [{}]", fmt::join(after, ", "));
+  if (events.is_used(index)) keys += ", event: " + events.bind(index);
+  return keys;
+}
+
+std::string keys_of(const Timeline& timeline, const DeclaredNames& names, EventNames& events,
+                    const PlannedStep& step, std::uint32_t thread) {
+  switch (step.kind) {
+    case Kind::submit:
+      return submission_keys(timeline, names, events, step.command);
+    case Kind::first_launch:
+      return names.kernel(timeline.commands[step.command]);
+    case Kind::wait_for_stream:
+      return "wait: " + names.queue(timeline.commands[step.command].stream);
+    case Kind::wait:
+      return "wait: " + events.use(step.command);
+    case Kind::poll:
+      return "poll: " + events.use(step.command);
+    case Kind::query:
+      return "query: " + events.use(step.command);
+    case Kind::send:
+      return fmt::format("send: {}, via: {}_to_{}", events.use(step.command), thread_name(thread),
+                         thread_name(step.other_thread));
+    case Kind::receive:
+      break;
+  }
+  return fmt::format("receive: {}, via: {}_to_{}", events.bind(step.command), thread_name(step.other_thread),
+                     thread_name(thread));
+}
+
+}  // namespace
+
+std::string thread_name(std::uint32_t thread) {
+  return thread == 0 ? "main" : fmt::format("thread{}", thread + 1);
+}
+
+ShapedSteps shape_steps(const Timeline& timeline, const DeclaredNames& names, const Plan& plan,
+                        std::uint32_t thread) {
+  EventNames events(timeline, names, plan[thread]);
+  SizeClasses size_classes(timeline, plan[thread]);
+  std::unordered_map<std::string, std::uint32_t> numbers;
+  ShapedSteps shaped;
+  for (const PlannedStep& step : plan[thread]) {
+    const TracedOperation& operation = *timeline.commands[step.command].traced;
+    Shape shape{step.kind, keys_of(timeline, names, events, step, thread),
+                step.kind == Kind::submit && operation.kind == OperationKind::kernel};
+    const std::ptrdiff_t size_class =
+        shape.is_kernel ? size_classes.of(operation.kernel, step.amounts.kernel_ns) : 0;
+    const auto [number, is_new] =
+        numbers.try_emplace(fmt::format("{} {}", size_class, shape.keys), shaped.shapes.size());
+    if (is_new) shaped.shapes.push_back(std::move(shape));
+    shaped.steps.push_back({number->second, step.amounts});
+  }
+  return shaped;
+}
+
+}  // namespace dagwright::scenarios::importing
