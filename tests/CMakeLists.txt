@@ -30,7 +30,6 @@ dagwright_test(simulated_tests
   runtime/upstream_schedulers_test.cpp
   scenarios/check_test.cpp
   scenarios/format_test.cpp
-  scenarios/import_test.cpp
   scenarios/settings_test.cpp
   sim/cross_check_test.cpp
   sim/modelled_driver_test.cpp
@@ -38,6 +37,12 @@ dagwright_test(simulated_tests
   sim/search_test.cpp
   sim/simulation_test.cpp)
 target_link_libraries(simulated_tests PRIVATE dagwright::check dagwright::rules dagwright::sim)
+
+find_package(SQLite3 REQUIRED)
+dagwright_test(import_tests scenarios/import_test.cpp scenarios/import_files_test.cpp
+               scenarios/import_properties_test.cpp scenarios/import_public_traces_test.cpp)
+target_include_directories(import_tests PRIVATE ${PROJECT_SOURCE_DIR}/scenarios/src)
+target_link_libraries(import_tests PRIVATE SQLite::SQLite3)
 
 dagwright_test(cli_tests cli/cli_test.cpp cli/compare_test.cpp cli/hunt_test.cpp cli/plugin_test.cpp)
 target_compile_definitions(cli_tests PRIVATE 

@@ -16,19 +16,19 @@ constexpr double ns_per_second = 1e9;
 /// Smaller transfers show the latency, and the others the bandwidth.
 constexpr std::size_t smallest_large_transfer = std::size_t{256} << 10;
 
-void set_to_mean(Cost& cost, std::span<const Nanoseconds> samples) {
+/// Leaves out the samples that are not plain ones, and then that share of the rest from either end.
+void set_to_mean(Cost& cost, Samples samples, Nanoseconds longest_ns, std::size_t trimmed_percent = 0) {
+  std::erase_if(samples, [&](Nanoseconds sample) { return std::abs(sample) > longest_ns; });
   if (samples.empty()) return;
-  const Nanoseconds sum = std::accumulate(samples.begin(), samples.end(), Nanoseconds{0});
-  cost = {std::max<Nanoseconds>(0, sum / std::ssize(samples)), samples.size()};
+  std::sort(samples.begin(), samples.end());
+  const auto trimmed = static_cast<std::ptrdiff_t>(samples.size() * trimmed_percent / 100);
+  const Nanoseconds sum = std::accumulate(samples.begin() + trimmed, samples.end() - trimmed, Nanoseconds{0});
+  cost = {sum / (std::ssize(samples) - 2 * trimmed), samples.size()};
 }
 
 /// The mean of the middle half. A median would be no finer than the clock, which may count microseconds.
 void set_to_typical(Cost& cost, Samples samples, Nanoseconds longest_ns) {
-  std::erase_if(samples, [&](Nanoseconds sample) { return std::abs(sample) > longest_ns; });
-  std::sort(samples.begin(), samples.end());
-  const std::size_t quarter = samples.size() / 4;
-  set_to_mean(cost, std::span(samples).subspan(quarter, samples.size() - 2 * quarter));
-  cost.samples = samples.size();
+  set_to_mean(cost, std::move(samples), longest_ns, 25);
 }
 
 Cost Costs::*call_cost_of(OperationKind kind) {
@@ -57,7 +57,7 @@ void measure_calls(const Timeline& timeline, Costs& costs) {
   std::map<CallKind, Samples> calls;
   for (const TracedCall& call : timeline.trace.calls) calls[call.kind].push_back(call.on_host.length_ns());
   set_to_typical(costs.event_record, calls[CallKind::event_record], longest_plain_call_ns);
-  set_to_typical(costs.event_query, calls[CallKind::query], longest_plain_call_ns);
+  set_to_mean(costs.event_query, calls[CallKind::query], longest_plain_call_ns);
   set_to_typical(costs.stream_wait, calls[CallKind::stream_wait], longest_plain_call_ns);
 }
 
@@ -98,17 +98,16 @@ void measure_starts(const Timeline& timeline, Costs& costs) {
   }
   set_to_typical(costs.launch_latency, arrivals_ns, longest_plain_latency_ns);
 
+  const Nanoseconds arrival_ns = std::max<Nanoseconds>(0, costs.launch_latency.value) + clock_skew_ns;
   Samples gaps_ns;
   for (const TimedCommand& command : timeline.commands) {
     const Nanoseconds sent_ns =
         command.has_own_call() ? command.call->on_host.end_ns : command.submitted.time_ns;
-    if (!command.after.empty() || sent_ns + costs.launch_latency.value >= free_ns(command)) continue;
-    const Nanoseconds gap_ns = command.on_device.begin_ns - free_ns(command);
-    if (gap_ns <= longest_plain_gap_ns) gaps_ns.push_back(gap_ns);
+    if (!command.after.empty() || sent_ns + arrival_ns >= free_ns(command)) continue;
+    gaps_ns.push_back(command.on_device.begin_ns - free_ns(command));
   }
-  set_to_typical(costs.dispatch, gaps_ns, longest_plain_gap_ns);
-  if (costs.launch_latency.samples != 0)
-    costs.launch_latency.value = std::max<Nanoseconds>(0, costs.launch_latency.value - costs.dispatch.value);
+  set_to_mean(costs.dispatch, gaps_ns, longest_plain_gap_ns);
+  if (costs.launch_latency.samples != 0) costs.launch_latency.value -= costs.dispatch.value;
 }
 
 void measure_returns(const Timeline& timeline, std::span<const HostWait> waits, Costs& costs) {
@@ -123,9 +122,16 @@ void measure_returns(const Timeline& timeline, std::span<const HostWait> waits, 
   }
   set_to_typical(costs.synchronize, idle_ns, longest_plain_call_ns);
   set_to_typical(costs.completion_latency, returns_ns, longest_plain_latency_ns);
-  if (costs.completion_latency.samples == 0) return;
-  costs.synchronize.value = std::min(costs.synchronize.value, costs.completion_latency.value);
-  costs.completion_latency.value -= costs.synchronize.value;
+  if (costs.completion_latency.samples != 0) costs.completion_latency.value -= costs.synchronize.value;
+}
+
+/// An offset between the clocks adds to one latency what it takes from the other, so their sum is kept.
+void balance_latencies(Costs& costs) {
+  Nanoseconds& there_ns = costs.launch_latency.value;
+  Nanoseconds& back_ns = costs.completion_latency.value;
+  const Nanoseconds both_ns = std::max<Nanoseconds>(0, there_ns + back_ns);
+  there_ns = std::clamp<Nanoseconds>(there_ns, 0, both_ns);
+  back_ns = both_ns - there_ns;
 }
 
 /// Transfers that overlap share their link, so a bandwidth is the bytes over the time that the link was busy.
@@ -173,6 +179,7 @@ void measure_capacities(const Timeline& timeline, Costs& costs) {
     const auto value = static_cast<std::int64_t>(std::min(seen, limit));
     if (value > cost.value) cost = {value, 1};
   };
+  costs.has_several_threads = timeline.threads.size() > 1;
   raise(costs.host_cores, timeline.threads.size(), 4096);
   std::vector<std::size_t> streams_of_device(timeline.devices);
   for (const Timeline::Stream& stream : timeline.streams)
@@ -212,6 +219,7 @@ Costs measure_costs(const Timeline& timeline, std::span<const HostWait> waits) {
   keep_pace_with_graphs(timeline, costs);
   measure_starts(timeline, costs);
   measure_returns(timeline, waits, costs);
+  balance_latencies(costs);
   measure_transfers(timeline, costs);
   measure_capacities(timeline, costs);
   return costs;

@@ -36,7 +36,7 @@ struct Costs {
   Cost queue_depth{1024};
   Cost hardware_queues{8};
   Cost host_cores{16};
-  Cost wake_sleeping{40'000};
+  bool has_several_threads = false;
   bool submits_during_pageable_copy = false;
 
   Nanoseconds call_ns(OperationKind kind) const;

@@ -101,7 +101,8 @@ void DeclaredNames::size_memory() {
 DeclaredNames::Memory DeclaredNames::source_of(const TimedCommand& copy) const {
   if (copy.traced->from != MemoryKind::device) {
     const std::string place = host_place(copy.traced->from, copy);
-    return {place + "_source", place};
+    const bool is_staged = copy.traced->from == MemoryKind::pageable && !blocks_its_caller(copy);
+    return {is_staged ? "staged_source" : place + "_source", place};
   }
   const std::uint32_t device = timeline_.streams[copy.stream].device;
   return {fmt::format("gpu{}_source", device), std::to_string(device)};

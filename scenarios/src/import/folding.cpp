@@ -36,7 +36,8 @@ class RepetitionFinder {
       if (!is_first) next_alike_[std::exchange(last->second, index)] = index;
       const Sums before = sums_.back();
       sums_.push_back({before.hash * base + shape + 1, before.power * base, before.host_ns + amounts.work_ns,
-                       before.device_ns + amounts.kernel_ns + amounts.stall_ns});
+                       before.device_ns + amounts.kernel_ns + amounts.stall_ns,
+                       before.starved_ns + amounts.starved_ns});
     }
   }
 
@@ -61,28 +62,36 @@ class RepetitionFinder {
     std::uint64_t power = 1;
     Nanoseconds host_ns = 0;
     Nanoseconds device_ns = 0;
+    Nanoseconds starved_ns = 0;
   };
 
   Sums sums_of(std::size_t first, std::size_t count) const {
     const Sums& before = sums_[first];
     const Sums& after = sums_[first + count];
     return {after.hash - before.hash * sums_[count].power, 0, after.host_ns - before.host_ns,
-            after.device_ns - before.device_ns};
+            after.device_ns - before.device_ns, after.starved_ns - before.starved_ns};
   }
 
-  /// A round joins if its times are within a quarter of a round, and a little more, of the mean so far.
-  std::size_t rounds_of(std::size_t first, std::size_t period) const {
+  /// The host's and the device's times may each differ by a quarter of a round. A round in which the device
+  /// starves is kept apart from those in which it does not, since in their mean it might never starve.
+  static bool resembles(const Sums& round, const Sums& earlier, Nanoseconds earlier_rounds) {
     constexpr Nanoseconds jitter_ns = 10'000;
+    const auto is_near = [&](Nanoseconds Sums::*time, Nanoseconds slack_ns) {
+      return std::abs(round.*time - earlier.*time / earlier_rounds) <= slack_ns + jitter_ns;
+    };
+    const Nanoseconds length_ns = std::max(earlier.host_ns, earlier.device_ns) / earlier_rounds;
+    const Nanoseconds starved_ns = std::min(round.starved_ns, earlier.starved_ns / earlier_rounds);
+    return is_near(&Sums::host_ns, length_ns / 4) && is_near(&Sums::device_ns, length_ns / 4) &&
+           is_near(&Sums::starved_ns, length_ns / 50 + starved_ns);
+  }
+
+  std::size_t rounds_of(std::size_t first, std::size_t period) const {
     const std::uint64_t hash = sums_of(first, period).hash;
     std::size_t rounds = 1;
     for (; first + (rounds + 1) * period <= steps_.size(); ++rounds) {
       const Sums round = sums_of(first + rounds * period, period);
-      if (round.hash != hash) break;
-      const Sums so_far = sums_of(first, rounds * period);
-      const Nanoseconds host_ns = so_far.host_ns / static_cast<Nanoseconds>(rounds);
-      const Nanoseconds device_ns = so_far.device_ns / static_cast<Nanoseconds>(rounds);
-      const Nanoseconds slack_ns = std::max(host_ns, device_ns) / 4 + jitter_ns;
-      if (std::abs(round.host_ns - host_ns) > slack_ns || std::abs(round.device_ns - device_ns) > slack_ns)
+      if (round.hash != hash ||
+          !resembles(round, sums_of(first, rounds * period), static_cast<Nanoseconds>(rounds)))
         break;
     }
     return rounds;
@@ -96,7 +105,8 @@ class RepetitionFinder {
 std::vector<FlatStep> mean_round(std::span<const FlatStep> steps, Repetition repetition) {
   const auto rounds = static_cast<std::int64_t>(repetition.rounds);
   std::vector<FlatStep> round(steps.begin(), steps.begin() + static_cast<std::ptrdiff_t>(repetition.period));
-  for (const auto amount : {&Amounts::work_ns, &Amounts::kernel_ns, &Amounts::stall_ns, &Amounts::queries}) {
+  for (const auto amount : {&Amounts::work_ns, &Amounts::kernel_ns, &Amounts::stall_ns, &Amounts::queries,
+                            &Amounts::starved_ns}) {
     for (std::size_t index = repetition.period; index < repetition.period * repetition.rounds; ++index)
       round[index % repetition.period].amounts.*amount += steps[index].amounts.*amount;
     for (FlatStep& step : round) step.amounts.*amount = (step.amounts.*amount + rounds / 2) / rounds;

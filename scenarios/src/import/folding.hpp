@@ -14,6 +14,7 @@ struct Amounts {
   Nanoseconds kernel_ns = 0;
   Nanoseconds stall_ns = 0;
   std::int64_t queries = 0;
+  Nanoseconds starved_ns = 0;  ///< How long the step's stream had been waiting for the host.
 };
 
 struct FlatStep {
@@ -28,7 +29,7 @@ struct FoldedStep {
   std::vector<FoldedStep> body;
 };
 
-/// Folds runs of rounds that have the same shapes, and take about the same host and device time, into loops
+/// Folds runs of rounds that have the same shapes, and spend their time in about the same way, into loops
 /// with the mean amounts. Played out, the result has the same shapes in the same order.
 std::vector<FoldedStep> fold(std::span<const FlatStep> steps);
 

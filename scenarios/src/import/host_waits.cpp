@@ -124,6 +124,10 @@ class ThreadReader {
       polled = last_to_finish(timeline_, steady.front()->process, timeline_.start_of(*steady.front()),
                               {last_two.begin_ns - skew_ns, last_two.end_ns + skew_ns});
     }
+    // Among many short commands, one is bound to finish during any burst of queries.
+    if (polled && extent_of(steady).length_ns() < longest_plain_latency_ns &&
+        polled != timeline_.last_on(timeline_.commands[*polled].stream, timeline_.start_of(*steady.front())))
+      polled.reset();
     if (polled) {
       add(Kind::poll, timeline_.end_of(*steady.back()), extent_of(steady), {*polled});
     } else {
@@ -151,7 +155,8 @@ bool blocks_its_caller(const TimedCommand& command) {
     return false;
   const Nanoseconds returned_ns = command.call->on_host.end_ns;
   if (returned_ns + clock_skew_ns >= copy.on_device.end_ns)
-    return copy.is_pageable() || command.call->kind == CallKind::synchronous_copy || is_long(*command.call);
+    return copy.to == MemoryKind::pageable || command.call->kind == CallKind::synchronous_copy ||
+           is_long(*command.call) || (copy.is_pageable() && returned_ns >= copy.on_device.end_ns);
   // A large copy from pageable memory returns once its last part is staged.
   return copy.is_pageable() && is_long(*command.call) && returned_ns > copy.on_device.begin_ns;
 }

@@ -61,11 +61,11 @@ std::string write_model(const Costs& costs, const std::string& description) {
   model.number("queue_depth", costs.queue_depth);
   model.number("hardware_queues", costs.hardware_queues);
   model.number("host_cores", costs.host_cores);
-  model.time("wake_sleeping", costs.wake_sleeping);
   model.fixed("per_submit", "0");
   model.fixed("per_player_step", "0");
   model.fixed("needs_flush", "false");
   model.fixed("first_launch_synchronizes", "false");
+  if (costs.has_several_threads) model.fixed("wake_sleeping", "0");
   // In the runtime such a copy holds up every thread's submissions, and the scenario has its own wait for it.
   if (costs.submits_during_pageable_copy) model.fixed("pageable_copy_blocks", "false");
   return fmt::format("format: 1\ndescription: {}\nbasis: estimated\n{}", formats::yaml_quoted(description),

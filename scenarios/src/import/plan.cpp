@@ -99,7 +99,7 @@ class Planner {
     if (!slept && sender.last_woken_ns <= receiver.now_ns) work_until(thread, needed_ns);
     add(owner, Kind::send, command).other_thread = thread;
     add(thread, Kind::receive, command).other_thread = owner;
-    receiver.now_ns = std::max(receiver.now_ns, sender.now_ns + (slept ? costs_.wake_sleeping.value : 0));
+    receiver.now_ns = std::max(receiver.now_ns, sender.now_ns);
   }
 
   void submit(CommandIndex index) {
@@ -140,6 +140,15 @@ class Planner {
     work_until(command.thread, sent_ns);
   }
 
+  /// The small errors of the costs add up, but are made good only rarely where the trace shows no gap.
+  Nanoseconds tolerance_ns(const TimedCommand& command) const {
+    const bool follows_closely =
+        command.predecessor &&
+        command.on_device.begin_ns - timeline_.commands[*command.predecessor].on_device.end_ns <=
+            longest_plain_gap_ns;
+    return follows_closely ? longest_plain_latency_ns : longest_plain_gap_ns;
+  }
+
   void run_on_device(CommandIndex index) {
     const TimedCommand& command = timeline_.commands[index];
     const bool is_kernel = command.traced->kind == OperationKind::kernel;
@@ -152,15 +161,17 @@ class Planner {
     const Nanoseconds begin_ns = ready_ns + costs_.dispatch.value;
 
     const Nanoseconds early_ns = command.on_device.begin_ns - begin_ns;
+    Amounts& amounts = plan_[command.thread].back().amounts;
+    if (stream.tail && arrived_ns > free_ns) amounts.starved_ns = arrived_ns - free_ns;
     if (ready_ns == arrived_ns)
       stream.lead_ns = early_ns <= longest_plain_latency_ns ? std::max<Nanoseconds>(0, early_ns) : 0;
     if (ready_ns != free_ns) stream.stretchable.reset();
     if (is_kernel) {
       stream.stretchable = {command.thread, plan_[command.thread].size() - 1};
-      plan_[command.thread].back().amounts.kernel_ns = command.on_device.length_ns();
+      amounts.kernel_ns = command.on_device.length_ns();
     }
     Nanoseconds stall_ns = early_ns - stream.lead_ns;
-    if (stall_ns <= longest_plain_gap_ns || !stream.stretchable) stall_ns = 0;
+    if (!stream.stretchable || stall_ns <= tolerance_ns(command)) stall_ns = 0;
     if (stall_ns != 0)
       plan_[stream.stretchable->first][stream.stretchable->second].amounts.stall_ns += stall_ns;
     if (commands_[index].is_awaited) stream.stretchable.reset();
@@ -184,15 +195,15 @@ class Planner {
     }
   }
 
-  /// A trace does not say what was asked about. Once that is known to be complete, the runtime asks no more.
+  /// A trace does not say what was asked about. The queries come before the work among which they were made,
+  /// which keeps that in one step. Once the runtime knows that the command is complete, it asks no more.
   void query(const HostWait& wait, CommandIndex command) {
-    const bool pending = commands_[command].end_ns > wait.on_host.end_ns;
+    Thread& thread = threads_[wait.thread];
     const auto queries = static_cast<std::int64_t>(wait.queries);
-    const Nanoseconds cost_ns = costs_.event_query.value * (pending ? queries : 1);
     record_event(command);
-    work_until(wait.thread, wait.on_host.end_ns - cost_ns);
     add(wait.thread, Kind::query, command).amounts.queries = queries;
-    threads_[wait.thread].now_ns += cost_ns;
+    thread.now_ns += std::clamp<Nanoseconds>(commands_[command].end_ns - thread.now_ns, 0,
+                                             costs_.event_query.value * queries);
   }
 
   void await(const HostWait& wait, CommandIndex index) {

@@ -84,7 +84,10 @@ WrittenScenario write_scenario(const Timeline& timeline, const Costs& costs, con
   for (std::uint32_t thread = 0; thread < plan.size(); ++thread) {
     const ShapedSteps shaped = shape_steps(timeline, names, plan, thread);
     scenario.text += fmt::format("  {}:\n", thread_name(thread));
-    StepWriter(shaped.shapes, scenario).write(fold(shaped.steps), 4);
+    // The first step stays out of any loop, whose mean would move some of the later gaps before it.
+    const std::span<const FlatStep> steps = shaped.steps;
+    for (const auto part : {steps.first(1), steps.subspan(1)})
+      StepWriter(shaped.shapes, scenario).write(fold(part), 4);
     require_loadable(scenario, timeline.trace.place);
   }
   return scenario;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <unordered_map>
 
@@ -20,8 +21,10 @@ class EventNames {
     for (const auto& [kind, command, amounts, other_thread] : steps) {
       if (kind == Kind::submit) {
         for (const CommandIndex producer : timeline.commands[command].after) ++events_[producer].uses_left;
-      } else if (kind == Kind::wait || kind == Kind::poll || kind == Kind::query || kind == Kind::send) {
+      } else if (kind == Kind::wait || kind == Kind::poll || kind == Kind::send) {
         ++events_[command].uses_left;
+      } else if (kind == Kind::query) {
+        events_.try_emplace(command);
       }
     }
   }
@@ -29,35 +32,37 @@ class EventNames {
   bool is_used(CommandIndex command) const { return events_.contains(command); }
 
   std::string bind(CommandIndex command) {
-    Numbers& numbers = numbers_[timeline_.commands[command].stream];
-    if (numbers.free.empty()) numbers.free.insert(numbers.made++);
-    Event& event = events_[command];
-    event.number = *numbers.free.begin();
-    if (event.uses_left != 0) numbers.free.erase(event.number);
+    if (Event& event = events_[command]; event.uses_left != 0) {
+      Numbers& numbers = numbers_[timeline_.commands[command].stream];
+      event.number =
+          numbers.free.empty() ? numbers.made++ : numbers.free.extract(numbers.free.begin()).value();
+    }
     return name_of(command);
   }
 
   std::string use(CommandIndex command) {
     Event& event = events_[command];
-    if (--event.uses_left == 0) numbers_[timeline_.commands[command].stream].free.insert(event.number);
+    if (--event.uses_left == 0) numbers_[timeline_.commands[command].stream].free.insert(*event.number);
     return name_of(command);
+  }
+
+  /// Queries are about the thread's latest command, whose name nothing can have taken yet.
+  std::string name_of(CommandIndex command) const {
+    const std::optional<std::size_t> number = events_.at(command).number;
+    return number ? fmt::format("{}_event({})", names_.queue(timeline_.commands[command].stream), *number)
+                  : "latest";
   }
 
  private:
   struct Event {
     std::size_t uses_left = 0;
-    std::size_t number = 0;
+    std::optional<std::size_t> number;
   };
 
   struct Numbers {
     std::size_t made = 0;
     std::set<std::size_t> free;
   };
-
-  std::string name_of(CommandIndex command) const {
-    return fmt::format("{}_event({})", names_.queue(timeline_.commands[command].stream),
-                       events_.at(command).number);
-  }
 
   const Timeline& timeline_;
   const DeclaredNames& names_;
@@ -120,7 +125,7 @@ std::string keys_of(const Timeline& timeline, const DeclaredNames& names, EventN
     case Kind::poll:
       return "poll: " + events.use(step.command);
     case Kind::query:
-      return "query: " + events.use(step.command);
+      return "query: " + events.name_of(step.command);
     case Kind::send:
       return fmt::format("send: {}, via: {}_to_{}", events.use(step.command), thread_name(thread),
                          thread_name(step.other_thread));
