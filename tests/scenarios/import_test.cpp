@@ -114,6 +114,19 @@ TEST(Import, WaitsForOneStreamOrForAllOfOneDevice) {
 )"));
 }
 
+TEST(Import, WaitsForWhatAStreamWasItselfWaitingFor) {
+  MadeTrace trace;
+  trace.launch("compute", 0, {10, 20}, 1);
+  trace.launch("collective", 10, {20, 5020}, 2);
+  trace.call("cudaStreamWaitEvent", {20, 21});
+  trace.call("cudaStreamSynchronize", {25, 5022});
+  trace.sync_record(1);
+  trace.launch("next", 5030, {5040, 5050}, 1);
+  const ImportedTrace imported = trace.import();
+  EXPECT_THAT(steps_of(imported), HasSubstr("{wait: stream2}"));
+  EXPECT_LT(work_us(imported), 30);
+}
+
 TEST(Import, HasAThreadWaitForAnotherInsteadOfWorking) {
   MadeTrace trace;
   trace.launch("forward", 0, {10, 1010});

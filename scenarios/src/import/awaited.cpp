@@ -62,10 +62,8 @@ std::vector<CommandIndex> awaited_by_draining(const Timeline& timeline, const Tr
   return tails;
 }
 
-}  // namespace
-
-std::vector<CommandIndex> awaited_by(const Timeline& timeline, const TracedCall& call,
-                                     std::uint32_t current_stream) {
+std::vector<CommandIndex> awaited_directly(const Timeline& timeline, const TracedCall& call,
+                                           std::uint32_t current_stream) {
   if (std::optional<std::vector<CommandIndex>> recorded = awaited_by_record(timeline, call))
     return std::move(*recorded);
   if (call.kind != CallKind::event_sync) return awaited_by_draining(timeline, call, current_stream);
@@ -76,6 +74,31 @@ std::vector<CommandIndex> awaited_by(const Timeline& timeline, const TracedCall&
       return {*last};
   }
   return as_list(timeline.last_on(current_stream, start, call.on_host.end_ns));
+}
+
+/// A stream also waits for the events that it was told to, even if no command of its own follows them. That
+/// shows as a call that went on waiting until some other stream's command had finished.
+std::optional<CommandIndex> awaited_through_stream(const Timeline& timeline, const TracedCall& call,
+                                                   const std::vector<CommandIndex>& direct) {
+  Nanoseconds explained_ns = call.on_host.begin_ns;
+  for (const CommandIndex command : direct)
+    explained_ns = std::max(explained_ns, timeline.commands[command].on_device.end_ns);
+  const Moment start = timeline.start_of(call);
+  const std::optional<CommandIndex> last =
+      last_to_finish(timeline, call.process, start, {explained_ns + clock_skew_ns, call.on_host.end_ns});
+  if (!last) return std::nullopt;
+  const bool is_long_after = timeline.commands[*last].on_device.end_ns - explained_ns > longest_plain_gap_ns;
+  return is_long_after || timeline.is_tail(*last, start) ? last : std::nullopt;
+}
+
+}  // namespace
+
+std::vector<CommandIndex> awaited_by(const Timeline& timeline, const TracedCall& call,
+                                     std::uint32_t current_stream) {
+  std::vector<CommandIndex> awaited = awaited_directly(timeline, call, current_stream);
+  if (call.kind == CallKind::free) return awaited;
+  if (const auto command = awaited_through_stream(timeline, call, awaited)) awaited.push_back(*command);
+  return awaited;
 }
 
 std::optional<CommandIndex> last_to_finish(const Timeline& timeline, std::int64_t process, Moment before,

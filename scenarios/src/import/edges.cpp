@@ -110,7 +110,7 @@ std::optional<CommandIndex> likely_producer(const Timeline& timeline, CommandInd
     if (!candidate || *candidate > index) continue;
     const Nanoseconds end_ns = timeline.commands[*candidate].on_device.end_ns;
     if (end_ns <= latest_ns) continue;
-    if (begin_ns - end_ns > longest_plain_gap_ns && candidate != timeline.last_on(stream, by)) continue;
+    if (begin_ns - end_ns > longest_plain_gap_ns && !timeline.is_tail(*candidate, by)) continue;
     producer = candidate;
     latest_ns = end_ns;
   }

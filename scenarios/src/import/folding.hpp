@@ -14,7 +14,7 @@ struct Amounts {
   Nanoseconds kernel_ns = 0;
   Nanoseconds stall_ns = 0;
   std::int64_t queries = 0;
-  Nanoseconds starved_ns = 0;  ///< How long the step's stream had been waiting for the host.
+  Nanoseconds starved_ns = 0;  ///< How long the device had been waiting for the host.
 };
 
 struct FlatStep {

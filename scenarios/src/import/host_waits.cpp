@@ -126,7 +126,7 @@ class ThreadReader {
     }
     // Among many short commands, one is bound to finish during any burst of queries.
     if (polled && extent_of(steady).length_ns() < longest_plain_latency_ns &&
-        polled != timeline_.last_on(timeline_.commands[*polled].stream, timeline_.start_of(*steady.front())))
+        !timeline_.is_tail(*polled, timeline_.start_of(*steady.front())))
       polled.reset();
     if (polled) {
       add(Kind::poll, timeline_.end_of(*steady.back()), extent_of(steady), {*polled});

@@ -162,7 +162,9 @@ class Planner {
 
     const Nanoseconds early_ns = command.on_device.begin_ns - begin_ns;
     Amounts& amounts = plan_[command.thread].back().amounts;
-    if (stream.tail && arrived_ns > free_ns) amounts.starved_ns = arrived_ns - free_ns;
+    Nanoseconds& busy_until_ns =
+        busy_until_ns_.try_emplace(timeline_.streams[command.stream].device, begin_ns).first->second;
+    amounts.starved_ns = std::max<Nanoseconds>(0, arrived_ns - busy_until_ns);
     if (ready_ns == arrived_ns)
       stream.lead_ns = early_ns <= longest_plain_latency_ns ? std::max<Nanoseconds>(0, early_ns) : 0;
     if (ready_ns != free_ns) stream.stretchable.reset();
@@ -180,6 +182,7 @@ class Planner {
         begin_ns + stall_ns +
         (is_kernel ? command.on_device.length_ns() : costs_.transfer_ns(*command.traced));
     stream.tail = index;
+    busy_until_ns = std::max(busy_until_ns, commands_[index].end_ns);
   }
 
   void attend(const HostWait& wait) {
@@ -233,6 +236,7 @@ class Planner {
   std::vector<Stream> streams_;
   std::vector<Command> commands_;
   std::vector<bool> launched_;
+  std::map<std::uint32_t, Nanoseconds> busy_until_ns_;  ///< By device.
   std::map<std::int64_t, CommandIndex> latest_of_process_;
 };
 

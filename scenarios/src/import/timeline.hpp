@@ -67,6 +67,10 @@ struct Timeline {
   /// The stream's last command submitted before that moment and, if a time is given, complete by then.
   std::optional<CommandIndex> last_on(std::uint32_t stream, Moment before,
                                       Nanoseconds complete_by_ns = INT64_MAX) const;
+  /// Whether the command was the last that its stream had been given at that moment.
+  bool is_tail(CommandIndex command, Moment moment) const {
+    return last_on(commands[command].stream, moment) == command;
+  }
   /// How many commands the stream has been given and has not finished.
   std::size_t backlog_of(std::uint32_t stream, Moment moment) const;
 
