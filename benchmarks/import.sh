@@ -11,7 +11,8 @@ dagwright=${DAGWRIGHT:-$(readlink -f "$(dirname "$0")/..")/build/bin/dagwright}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# Usage: lengthen TRACE COPIES OUTPUT. The copies follow one another, each with its own correlation numbers.
+# Usage: lengthen TRACE COPIES OUTPUT. The copies follow one another, each with its own correlation numbers,
+# and with its own kernel names so that they do not fold into one loop.
 lengthen() {
   python3 - "$@" <<'END'
 import gzip, json, sys
@@ -23,6 +24,8 @@ numbers = 1 + max(event.get("args", {}).get("correlation", 0) for event in timed
 
 def moved(event, copy):
     event = dict(event, ts=event.get("ts", 0) + copy * period)
+    if event.get("cat") == "kernel":
+        event["name"] += f" {copy}"
     if "args" in event:
         event["args"] = {key: value + copy * numbers if "corr" in key else value for key, value in event["args"].items()}
     return event

@@ -1,6 +1,6 @@
-# Written by `dagwright import --model-out` from a PyTorch trace of Qwen 0.5B on an MI300X, which AMD publishes in
-# AMD-AGI/TraceLens (commit 171dd747, tests/traces) under the MIT licence. A key that is not here has the value of
-# h100-cuda, and nothing here has been verified on the device.
+# Written by `dagwright import --model-out`, less the keys that only a replay needs, from a PyTorch trace of Qwen 0.5B
+# that AMD publishes in AMD-AGI/TraceLens (commit 171dd747, tests/traces) under the MIT licence. A key that is not
+# here has the value of h100-cuda. Nothing here has been verified on the device.
 format: 1
 description: "AMD Instinct MI300X VF as seen in mi300-qwen-0.5b.json.gz, including the profiler's overhead"
 basis: estimated
@@ -26,9 +26,3 @@ peer_bandwidth: 350000000000
 queue_depth: 1024
 hardware_queues: 8
 host_cores: 16
-
-# The scenario's steps and times already hold what these would add.
-per_submit: 0
-per_player_step: 0
-needs_flush: false
-first_launch_synchronizes: false

@@ -69,8 +69,9 @@ TEST(PublicTraces, OneWithNoDeviceWorkIsRefused) {
 TEST(PublicTraces, TheShippedMi300xModelIsWhatItsTraceGives) {
   const std::filesystem::path path = path_of("mi300-qwen-0.5b.json.gz");
   if (!exists(path)) GTEST_SKIP() << path << " is not here";
+  const std::string model = import_trace(path).model;
   EXPECT_THAT(formats::read_file(source_dir() / "models/profiles/mi300x-hip.yaml", SIZE_MAX),
-              testing::EndsWith(import_trace(path).model));
+              testing::EndsWith(model.substr(0, model.find("\n# For replay only"))));
 }
 
 }  // namespace

@@ -127,6 +127,16 @@ TEST(Import, WaitsForWhatAStreamWasItselfWaitingFor) {
   EXPECT_LT(work_us(imported), 30);
 }
 
+TEST(Import, ReplaysShortRoundTripsThroughPageableMemory) {
+  MadeTrace trace;
+  for (int at_us = 0; at_us < 1000; at_us += 40) {
+    trace.launch("a", at_us, {at_us + 10, at_us + 20});
+    trace.call("cudaMemcpyAsync", {at_us + 8, at_us + 26});
+    trace.operation("gpu_memcpy", "Memcpy DtoH (Device -> Pageable)", {at_us + 21, at_us + 23});
+  }
+  EXPECT_NEAR(span_us(replay(trace.import())), 973, 10);
+}
+
 TEST(Import, HasAThreadWaitForAnotherInsteadOfWorking) {
   MadeTrace trace;
   trace.launch("forward", 0, {10, 1010});

@@ -184,14 +184,8 @@ void measure_capacities(const Timeline& timeline, Costs& costs) {
   std::vector<std::size_t> streams_of_device(timeline.devices);
   for (const Timeline::Stream& stream : timeline.streams)
     raise(costs.hardware_queues, ++streams_of_device[stream.device], 1024);
-  Nanoseconds copying_until_ns = INT64_MIN;
-  for (const TimedCommand& command : timeline.commands) {
+  for (const TimedCommand& command : timeline.commands)
     raise(costs.queue_depth, timeline.backlog_of(command.stream, command.submitted.just_after()), 1'000'000);
-    if (!command.has_own_call()) continue;
-    costs.submits_during_pageable_copy |= command.call->on_host.end_ns < copying_until_ns;
-    if (command.traced->is_pageable() && blocks_its_caller(command))
-      copying_until_ns = std::max(copying_until_ns, command.call->on_host.end_ns);
-  }
 }
 
 }  // namespace

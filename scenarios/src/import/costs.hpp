@@ -37,7 +37,6 @@ struct Costs {
   Cost hardware_queues{8};
   Cost host_cores{16};
   bool has_several_threads = false;
-  bool submits_during_pageable_copy = false;
 
   Nanoseconds call_ns(OperationKind kind) const;
   /// Of a copy or fill. Where the profiler gave no size, it is the one that takes the traced time.

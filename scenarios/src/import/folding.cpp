@@ -12,6 +12,7 @@ namespace dagwright::scenarios::importing {
 namespace {
 
 constexpr std::size_t periods_tried = 64;
+constexpr Nanoseconds jitter_ns = 10'000;
 /// A loop takes two lines of its own.
 constexpr std::size_t fewest_steps_saved = 2;
 
@@ -75,7 +76,6 @@ class RepetitionFinder {
   /// The host's and the device's times may each differ by a quarter of a round. A round in which the device
   /// starves is kept apart from those in which it does not, since in their mean it might never starve.
   static bool resembles(const Sums& round, const Sums& earlier, Nanoseconds earlier_rounds) {
-    constexpr Nanoseconds jitter_ns = 10'000;
     const auto is_near = [&](Nanoseconds Sums::*time, Nanoseconds slack_ns) {
       return std::abs(round.*time - earlier.*time / earlier_rounds) <= slack_ns + jitter_ns;
     };
@@ -85,12 +85,24 @@ class RepetitionFinder {
            is_near(&Sums::starved_ns, length_ns / 50 + starved_ns);
   }
 
+  /// Whether the host's time falls on about the same steps as in the round before, judged at a few of them.
+  bool keeps_step(std::size_t first, std::size_t period) const {
+    constexpr std::size_t checks = 8;
+    const Sums round = sums_of(first, period);
+    const Nanoseconds slack_ns = std::max(round.host_ns, round.device_ns) / 4 + 2 * jitter_ns;
+    for (std::size_t steps = 1; steps < period; steps += 1 + period / checks) {
+      if (std::abs(sums_of(first, steps).host_ns - sums_of(first - period, steps).host_ns) > slack_ns)
+        return false;
+    }
+    return true;
+  }
+
   std::size_t rounds_of(std::size_t first, std::size_t period) const {
     const std::uint64_t hash = sums_of(first, period).hash;
     std::size_t rounds = 1;
     for (; first + (rounds + 1) * period <= steps_.size(); ++rounds) {
       const Sums round = sums_of(first + rounds * period, period);
-      if (round.hash != hash ||
+      if (round.hash != hash || !keeps_step(first + rounds * period, period) ||
           !resembles(round, sums_of(first, rounds * period), static_cast<Nanoseconds>(rounds)))
         break;
     }

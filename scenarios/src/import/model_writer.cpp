@@ -19,7 +19,9 @@ class ModelText {
            section("Lowered, so that a call for each node keeps pace with the trace's graphs and backlog.",
                    lowered_) +
            section("Not seen in the trace, and assumed.", assumed_) +
-           section("The scenario's steps and times already hold what these would add.", fixed_);
+           section(
+               "For replay only: an imported scenario's steps and times already hold what these would add.",
+               fixed_);
   }
 
  private:
@@ -64,10 +66,9 @@ std::string write_model(const Costs& costs, const std::string& description) {
   model.fixed("per_submit", "0");
   model.fixed("per_player_step", "0");
   model.fixed("needs_flush", "false");
+  model.fixed("pageable_copy_blocks", "false");
   model.fixed("first_launch_synchronizes", "false");
   if (costs.has_several_threads) model.fixed("wake_sleeping", "0");
-  // In the runtime such a copy holds up every thread's submissions, and the scenario has its own wait for it.
-  if (costs.submits_during_pageable_copy) model.fixed("pageable_copy_blocks", "false");
   return fmt::format("format: 1\ndescription: {}\nbasis: estimated\n{}", formats::yaml_quoted(description),
                      model.text());
 }

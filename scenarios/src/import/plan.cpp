@@ -59,11 +59,18 @@ class Planner {
     std::map<std::uint32_t, CommandIndex> awaited_on_stream;
   };
 
+  /// Only a kernel has a time, so a stream's latest carries the stalls of the copies and fills behind it,
+  /// unless that would also hold up something that waits for it.
+  struct Carrier {
+    std::uint32_t thread;
+    std::size_t step;
+    Nanoseconds packed_end_ns;  ///< When the stream would end if they followed it with no gap.
+  };
+
   struct Stream {
     std::optional<CommandIndex> tail;
     Nanoseconds lead_ns = 0;  ///< How early the present run of commands began, which is no stall.
-    /// The thread and step of a kernel that can be lengthened to hold up the tail, and nothing else.
-    std::optional<std::pair<std::uint32_t, std::size_t>> stretchable;
+    std::optional<Carrier> carrier;
   };
 
   struct Command {
@@ -149,40 +156,43 @@ class Planner {
     return follows_closely ? longest_plain_latency_ns : longest_plain_gap_ns;
   }
 
+  /// The command's step is the thread's last.
   void run_on_device(CommandIndex index) {
     const TimedCommand& command = timeline_.commands[index];
-    const bool is_kernel = command.traced->kind == OperationKind::kernel;
     Stream& stream = streams_[command.stream];
     const Nanoseconds arrived_ns = threads_[command.thread].now_ns + costs_.launch_latency.value;
-    const Nanoseconds free_ns = stream.tail ? commands_[*stream.tail].end_ns : INT64_MIN;
-    Nanoseconds ready_ns = std::max(arrived_ns, free_ns);
+    Nanoseconds ready_ns = stream.tail ? std::max(arrived_ns, commands_[*stream.tail].end_ns) : arrived_ns;
     for (const CommandIndex producer : command.after)
       ready_ns = std::max(ready_ns, commands_[producer].end_ns);
-    const Nanoseconds begin_ns = ready_ns + costs_.dispatch.value;
+    Nanoseconds begin_ns = ready_ns + costs_.dispatch.value;
 
-    const Nanoseconds early_ns = command.on_device.begin_ns - begin_ns;
     Amounts& amounts = plan_[command.thread].back().amounts;
     Nanoseconds& busy_until_ns =
         busy_until_ns_.try_emplace(timeline_.streams[command.stream].device, begin_ns).first->second;
     amounts.starved_ns = std::max<Nanoseconds>(0, arrived_ns - busy_until_ns);
+    const bool is_kernel = command.traced->kind == OperationKind::kernel;
+    if (is_kernel) {
+      amounts.kernel_ns = command.on_device.length_ns();
+      stream.carrier = {command.thread, plan_[command.thread].size() - 1, ready_ns};
+    }
+
+    const Nanoseconds early_ns = command.on_device.begin_ns - begin_ns;
     if (ready_ns == arrived_ns)
       stream.lead_ns = early_ns <= longest_plain_latency_ns ? std::max<Nanoseconds>(0, early_ns) : 0;
-    if (ready_ns != free_ns) stream.stretchable.reset();
-    if (is_kernel) {
-      stream.stretchable = {command.thread, plan_[command.thread].size() - 1};
-      amounts.kernel_ns = command.on_device.length_ns();
+    const Nanoseconds length_ns = is_kernel ? amounts.kernel_ns : costs_.transfer_ns(*command.traced);
+    if (std::optional<Carrier>& carrier = stream.carrier) {
+      carrier->packed_end_ns += costs_.dispatch.value + length_ns;
+      if (early_ns - stream.lead_ns > tolerance_ns(command)) {
+        begin_ns = command.on_device.begin_ns - stream.lead_ns;
+        plan_[carrier->thread][carrier->step].amounts.stall_ns +=
+            begin_ns + length_ns - carrier->packed_end_ns;
+        carrier->packed_end_ns = begin_ns + length_ns;
+      }
+      if (commands_[index].is_awaited) carrier.reset();
     }
-    Nanoseconds stall_ns = early_ns - stream.lead_ns;
-    if (!stream.stretchable || stall_ns <= tolerance_ns(command)) stall_ns = 0;
-    if (stall_ns != 0)
-      plan_[stream.stretchable->first][stream.stretchable->second].amounts.stall_ns += stall_ns;
-    if (commands_[index].is_awaited) stream.stretchable.reset();
-
-    commands_[index].end_ns =
-        begin_ns + stall_ns +
-        (is_kernel ? command.on_device.length_ns() : costs_.transfer_ns(*command.traced));
+    commands_[index].end_ns = begin_ns + length_ns;
+    busy_until_ns = std::max(busy_until_ns, begin_ns + length_ns);
     stream.tail = index;
-    busy_until_ns = std::max(busy_until_ns, commands_[index].end_ns);
   }
 
   void attend(const HostWait& wait) {
