@@ -38,7 +38,7 @@ constexpr auto argument_fields =
 bool is(json::value& value, json::json_type type) { return value.type().value() == type; }
 
 std::string_view text_of(json::value value) {
-  if (is(value, json::json_type::string)) return value.get_string();
+  if (is(value, json::json_type::string)) return value.get_string().value();
   if (!is(value, json::json_type::number)) return {};
   const std::string_view token = value.raw_json_token();
   return token.substr(0, token.find_last_not_of(" \t\r\n") + 1);

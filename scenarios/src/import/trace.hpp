@@ -28,6 +28,7 @@ struct StreamKey {
   std::int64_t id = 0;
   std::int64_t device = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison with 0.
   auto operator<=>(const StreamKey&) const = default;
 };
 
