@@ -18,8 +18,7 @@ struct Moment {
 
   Moment just_before() const { return {time_ns, rank - 1}; }
   Moment just_after() const { return {time_ns, rank + 1}; }
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison with 0.
-  auto operator<=>(const Moment&) const = default;
+  auto operator<=>(const Moment&) const = default;  // NOLINT(modernize-use-nullptr): it has no pointer.
 };
 
 /// A position in `Timeline::commands`.

@@ -28,8 +28,7 @@ struct StreamKey {
   std::int64_t id = 0;
   std::int64_t device = 0;
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the generated comparison with 0.
-  auto operator<=>(const StreamKey&) const = default;
+  auto operator<=>(const StreamKey&) const = default;  // NOLINT(modernize-use-nullptr): it has no pointer.
 };
 
 /// Within a process, a call shares its number with whatever it caused, and later calls have higher ones.
