@@ -36,8 +36,8 @@ struct Machine::Parts {
 };
 
 RunReport Machine::Parts::simulate(Observer* observer, const std::function<void(const World&)>& body) {
-  sim::SimulationOptions settings{options.devices, options.shared_context, options.seed, observer,
-                                  std::nullopt};
+  sim::SimulationOptions settings{options.devices, options.shared_context, options.seed,
+                                  observer,        std::nullopt,           options.carried_bytes};
   if (options.budget_ns) settings.budget = std::chrono::nanoseconds(*options.budget_ns);
   const sim::Ending ending = simulation.emplace(model, settings).run(body);
 

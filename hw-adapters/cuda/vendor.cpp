@@ -62,6 +62,17 @@ void close_context(int ordinal) noexcept {
   if (CUdevice device = 0; cuDeviceGet(&device, ordinal) == success) cuDevicePrimaryCtxRelease(device);
 }
 
+void lift_limits(NativeFunction function, int ordinal) {
+  int most = 0;
+  int used = 0;
+  check(
+      cuDeviceGetAttribute(&most, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device_at(ordinal)),
+      "describing the device");
+  check(cuFuncGetAttribute(&used, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function), "describing a kernel");
+  check(cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, most - used),
+        "raising a kernel's limit on shared memory");
+}
+
 std::optional<std::vector<std::size_t>> parameter_sizes(Module /*module*/, NativeFunction function) {
   std::vector<std::size_t> sizes;
   // The driver gives no count, but refuses an index past the last parameter.

@@ -92,6 +92,7 @@ LoadedKernel Device::load_code(const std::string& code, const std::string& entry
   check(result, ("loading kernel " + name).c_str());
   vendor::NativeFunction function = nullptr;
   check(vendor::find_function(&function, loaded.module, entry.c_str()), ("finding kernel " + entry).c_str());
+  vendor::lift_limits(function, ordinal_);
   return {function, name, vendor::parameter_sizes(loaded.module, function)};
 }
 

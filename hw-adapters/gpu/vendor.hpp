@@ -29,6 +29,9 @@ DeviceFacts describe(int ordinal);
 /// The error's name and meaning.
 std::string explain(Result result);
 
+/// Lets a kernel of ours ask for all the shared memory that the device has.
+void lift_limits(NativeFunction function, int ordinal);
+
 /// Nothing if they cannot be known. `module` is null for a native handle. The device must be current.
 std::optional<std::vector<std::size_t>> parameter_sizes(Module module, NativeFunction function);
 

@@ -38,6 +38,9 @@ std::string explain(Result result) {
   return std::string(hipGetErrorName(result)) + ": " + hipGetErrorString(result);
 }
 
+// AMD's GPUs have no such limit, and HIP has no call for it that takes a module's function.
+void lift_limits(NativeFunction /*function*/, int /*ordinal*/) {}
+
 std::optional<std::vector<std::size_t>> parameter_sizes(Module module, NativeFunction /*function*/) {
   Address list{};
   std::size_t bytes = 0;

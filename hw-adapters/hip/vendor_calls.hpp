@@ -33,8 +33,8 @@ constexpr Result not_ready = hipErrorNotReady;
 constexpr Result peer_already_enabled = hipErrorPeerAccessAlreadyEnabled;
 constexpr unsigned non_blocking_stream = hipStreamNonBlocking;
 constexpr unsigned untimed_event = hipEventDisableTiming;
-/// ROCm 5.2's graphs refuse kernels from modules, and no later one promises that a node may be rewritten
-/// while its graph runs.
+/// ROCm 5.2's graphs refuse kernels from modules. In ROCm 6 and 7 each rewrite of a node uses up argument
+/// memory that is freed only with the graph.
 constexpr bool has_batches = is_on_nvidia;
 
 /// HIP has a current device in place of contexts.

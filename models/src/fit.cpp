@@ -14,8 +14,6 @@ using Eigen::VectorXd;
 
 /// Errors up to this count as their squares (Huber's loss).
 constexpr double small_error = 0.04;
-/// A cost that is off its guess by the whole guess counts as a sample with this error.
-constexpr double pull_to_guess = 0.004;
 
 Index size_of(const auto& list) { return static_cast<Index>(list.size()); }
 
@@ -54,8 +52,10 @@ double error_of(const FitProblem& problem, const Numbers& predicted, std::size_t
   return predicted[sample] / problem.measured[sample] - 1;
 }
 
-/// The pull fades for a cost that is many times its guess, as on a much slower device.
-double pull_of(double cost, double guess) { return pull_to_guess / std::max(guess, cost); }
+/// Above its guess the penalty grows only linearly, since a device may be many times slower.
+double pull_of(const FitProblem& problem, const Numbers& costs, std::size_t cost) {
+  return problem.pull_to_guess / std::sqrt(problem.guess[cost] * std::max(problem.guess[cost], costs[cost]));
+}
 
 double loss_of(const FitProblem& problem, const Numbers& costs, const Numbers& predicted) {
   double loss = 0;
@@ -65,7 +65,7 @@ double loss_of(const FitProblem& problem, const Numbers& costs, const Numbers& p
             (error < small_error ? error * error : small_error * (2 * error - small_error));
   }
   for (std::size_t cost = 0; cost < costs.size(); ++cost)
-    loss += std::pow((costs[cost] - problem.guess[cost]) * pull_of(costs[cost], problem.guess[cost]), 2);
+    loss += std::pow((costs[cost] - problem.guess[cost]) * pull_of(problem, costs, cost), 2);
   return loss;
 }
 
@@ -108,7 +108,7 @@ Numbers best_by_slopes(const FitProblem& problem, const Numbers& costs, const Nu
       target.push_back(wanted * scale);
     }
     for (std::size_t cost = 0; cost < costs.size(); ++cost) {
-      const double pull = pull_of(costs[cost], problem.guess[cost]);
+      const double pull = pull_of(problem, costs, cost);
       for (const auto& [strength, towards] :
            {std::pair(pull, problem.guess[cost]), {caution * pull, costs[cost]}}) {
         rows.emplace_back(costs.size())[cost] = strength;

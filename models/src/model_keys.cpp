@@ -141,6 +141,7 @@ std::vector<ModelKey> all_keys() {
       {"fences", &S::fences_ns, "events recorded or made to be waited for"},
       {"driver_calls", &S::driver_calls_ns, "returns from a real driver, to cold caches"},
       {"lock_moves", &S::lock_moves_ns, "locks taken after another thread"},
+      {"cold_threads", &S::cold_threads_ns, "threads of the runtime that issue for the first time"},
   });
   std::vector<ModelKey> keys = common_keys();
   for (std::size_t scheduler = 0; scheduler < priced_schedulers.size(); ++scheduler) {

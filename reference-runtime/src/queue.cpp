@@ -19,6 +19,15 @@ void inspect_untracked_ends(Operation& operation, UntrackedMemory& memory) {
   }
 }
 
+/// CUDA leaves the result undefined, and OpenCL fails.
+void refuse_overlap(const Copy& copy) {
+  const auto range_at = [&](const void* end) {
+    return ByteRange{reinterpret_cast<std::uintptr_t>(end),
+                     reinterpret_cast<std::uintptr_t>(end) + copy.bytes};
+  };
+  if (range_at(copy.from).overlaps(range_at(copy.to))) throw InputError("the ends of a copy overlap");
+}
+
 void eliminate(Arguments& arguments, const ArgumentMask& mask) {
   if (!mask.empty())
     arguments.erase_if([&](std::size_t index) { return index < mask.size() && mask[index]; });
@@ -53,6 +62,7 @@ Event Queue::submit(CommandGroup& group, Origin origin) const {
     group.set_pointer(pointer.target, addresses[pointer.access] + pointer.offset);
   }
 
+  if (const auto* const copy = std::get_if<Copy>(&command.operation)) refuse_overlap(*copy);
   if (launch != nullptr && core_->splits_kernel_cache) {
     eliminate(launch->arguments, core_->kernels.look_up_mask(*kernel));
   } else if (launch != nullptr) {

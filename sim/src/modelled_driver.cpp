@@ -90,6 +90,9 @@ void ModelledDriver::enter(DriverCall call, Nanoseconds cost_ns, bool takes_lock
 
 void ModelledDriver::enter_to_add(DriverCall call, Stream stream, Nanoseconds cost_ns, std::size_t batched) {
   const SchedulerCosts& around = model_.scheduler;
+  if (Engine::Thread& self = engine_.current();
+      self.role != ThreadRole::program && !std::exchange(self.has_issued, true))
+    engine_.spend(around.cold_threads_ns / 1000);
   engine_.spend(
       (around.issues_ns + around.batched_ns * static_cast<Nanoseconds>(batched) + around.driver_calls_ns) /
       1000);

@@ -10,7 +10,7 @@ struct Simulation::Parts {
   Parts(const CostModel& model, const SimulationOptions& given)
       : options(given),
         engine(model, stacks, given.seed),
-        executor(engine, given.observer, given.devices),
+        executor(engine, given.observer, given.devices, given.carried_bytes),
         driver(engine, executor, given.devices) {}
 
   SimulationOptions options;

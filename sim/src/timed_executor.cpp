@@ -15,10 +15,21 @@ std::uint64_t payload_of(std::uint32_t job, std::int64_t news) {
   return static_cast<std::uint64_t>(news) << 32 | job;
 }
 
+template <class Transfer>
+Transfer cut_to(std::size_t bytes, Transfer transfer) {
+  transfer.bytes = std::min(transfer.bytes, bytes);
+  return transfer;
+}
+
 }  // namespace
 
-TimedExecutor::TimedExecutor(TimedEngine& engine, Observer* observer, std::uint32_t devices)
-    : engine_(engine), model_(engine.model()), observer_(observer), devices_(devices) {
+TimedExecutor::TimedExecutor(TimedEngine& engine, Observer* observer, std::uint32_t devices,
+                             std::size_t carried_bytes)
+    : engine_(engine),
+      model_(engine.model()),
+      observer_(observer),
+      carried_bytes_(carried_bytes),
+      devices_(devices) {
   for (Device& device : devices_) device.free_slots = model_.device_slots;
 }
 
@@ -120,9 +131,9 @@ void TimedExecutor::finish(std::uint32_t job) {
   if (const auto* const launch = std::get_if<Launch>(&work.operation)) {
     if (work.kernel->host) work.kernel->host(launch->shape, launch->arguments);
   } else if (const auto* const copy = std::get_if<Copy>(&work.operation)) {
-    execute_on_host(*copy);
+    execute_on_host(cut_to(carried_bytes_, *copy));
   } else {
-    execute_on_host(std::get<Fill>(work.operation));
+    execute_on_host(cut_to(carried_bytes_, std::get<Fill>(work.operation)));
   }
   last_end_ns_ = engine_.now();
   if (observer_ != nullptr) observer_->finished(work.command);

@@ -18,7 +18,7 @@ namespace dagwright::sim {
 /// for their link.
 class TimedExecutor final : public Executor, private TimedEngine::Alarm {
  public:
-  TimedExecutor(TimedEngine& engine, Observer* observer, std::uint32_t devices);
+  TimedExecutor(TimedEngine& engine, Observer* observer, std::uint32_t devices, std::size_t carried_bytes);
 
   void begin(Streams& streams, Running operation) override;
 
@@ -54,6 +54,7 @@ class TimedExecutor final : public Executor, private TimedEngine::Alarm {
   TimedEngine& engine_;
   const CostModel& model_;
   Observer* observer_;
+  std::size_t carried_bytes_;
   Streams* streams_ = nullptr;
   std::vector<Device> devices_;
   std::vector<Job> jobs_;

@@ -115,6 +115,7 @@ TEST_P(Api, RefusesMisuseAndCarriesOn) {
     EXPECT_THROW(buffer.sub_buffer(4, 5), InputError);
     EXPECT_THROW(queue.submit(CommandGroup::fill(memory, 9, 0)), InputError);
     EXPECT_THROW(queue.submit(CommandGroup::launch({}, {})), InputError);
+    EXPECT_THROW(queue.submit(CommandGroup::copy(buffer, buffer.sub_buffer(2, 6), 4)), InputError);
     EXPECT_THROW(runtime.free(&buffer), InputError);
     EXPECT_THROW(runtime.wait({CommandId::none, {1, 1000}}), InputError);
     buffer.destroy();
@@ -153,6 +154,18 @@ TEST_P(CompiledApi, ReportsALaunchThatTheDriverRefusesAndWakesWhatFollowsIt) {
                      .argument(1));
     EXPECT_THAT([&] { buffer.acquire(); },
                 testing::ThrowsMessage<DeviceError>(HasSubstr("launching kernel add")));
+  });
+}
+
+TEST_P(CompiledApi, GivesAKernelMoreSharedMemoryThanCudasDefault) {
+  if (GetParam() != "cuda") GTEST_SKIP() << "only CUDA has that limit to lift";
+  run([](Runtime& runtime) {
+    const Kernel kernel = runtime.make_kernel({"k",
+                                               "__global__ void k(int* x) { extern __shared__ volatile int "
+                                               "all[]; all[15000] = 7; *x = all[15000]; }"});
+    const Buffer x = runtime.make_buffer(sizeof(int));
+    runtime.make_queue().submit(CommandGroup::launch(kernel, {.shared_bytes = 64'000}).argument(write(x)));
+    EXPECT_EQ(*x.acquire().data<int>(), 7);
   });
 }
 

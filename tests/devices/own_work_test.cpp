@@ -62,22 +62,24 @@ TEST_P(OwnWork, TheExampleKernelsRunAndTheirCheckCanFail) {
 }
 
 TEST_P(OwnWork, ParametersHaveTheirTypesAndWhatIsWrittenStaysOutOfTheChecksum) {
-  EXPECT_EQ(outcome_of(scenario_of(R"(
+  EXPECT_EQ(outcome_of(scenarios::parse_scenario({"test.yaml", R"(
+params: {alpha: 0.5}
 buffers: {out: {size: 8, count: 2}, copied: 8}
 memory: {verdict: 8}
 kernels:
   k:
     source:
-      - "__global__ void k(int* v, int* out, int i, long l, float f, double d) { *out = 7; if (l != -5000000000 * i || f != -1.5f || d != 0.1) *v = 1; }"
-      - "__kernel void k(__global int* v, __global int* out, int i, long l, float f, double d) { *out = 7; if (l != -5000000000 * i || f != -1.5f || d != 0.1) *v = 1; }"
+      - "__global__ void k(int* v, int* out, int i, long l, float f, double d, float a) { *out = 7; if (l != -5000000000 * i || f != -1.5f || d != 0.1 || a != 2) *v = 1; }"
+      - "__kernel void k(__global int* v, __global int* out, int i, long l, float f, double d, float a) { *out = 7; if (l != -5000000000 * i || f != -1.5f || d != 0.1 || a != 2) *v = 1; }"
     block: 1
-    params: [verdict, out(i), i, {long: -5000000000 * i}, -1.5, {double: 0.1}]
+    params: [verdict, out(i), i, {long: -5000000000 * i}, -1.5, {double: 0.1}, alpha]
 threads:
   main:
     - {repeat: 2, index: i, do: [{kernel: k, read: [verdict]}]}
     - {copy: out(1), to: copied}
     - {kernel: ours, read: [copied, out(0)]}
-    - {host_task: ours, read_write: [copied]})")),
+    - {host_task: ours, read_write: [copied]})"},
+                                                 {{"alpha", "2"}})),
             Outcome::completed);
 }
 

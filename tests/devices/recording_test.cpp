@@ -67,6 +67,16 @@ threads:
 
 INSTANTIATE_TEST_SUITE_P(, Recording, executing_devices(), device_name);
 
+TEST(RecordedHalos, FollowOnlyTheirNeighboursInTime) {
+  const scenarios::Scenario scenario = scenario_of(R"(
+buffers: {a: 16, half: {within: a, offset: 0, size: 8}}
+threads: {main: [{repeat: 500, do: [{kernel: k, read: [a]}, {kernel: k, write: [half]}]}]})");
+  Machine machine = open();
+  Timeline timeline;
+  studies::run_once(scenario, machine, false, &timeline);
+  EXPECT_THAT(timeline.commands.at(999).follows, testing::ElementsAre(997, 998));
+}
+
 TEST(RecordedBatch, IsJudgedByItsEdges) {
   Timeline timeline{.operations = {3, {.batch = 0}}, .batches = {{0, 3, {{0, 1}, {1, 2}}}}};
   for (std::uint32_t node = 0; node < 3; ++node)

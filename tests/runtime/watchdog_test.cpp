@@ -105,6 +105,29 @@ TEST_F(Watchdog, TakesACycleForAStallWhileAnotherThreadCouldReleaseTheAccessor) 
   EXPECT_THAT(hang.explanation, HasSubstr("unless another thread releases the accessor"));
 }
 
+TEST_F(Watchdog, LeavesAHostTaskAloneWhoseSubmissionIsHeldUpByAFullStream) {
+  std::promise<void> told;
+  Hang hang;
+  open({.device = "host",
+        .policy = "direct",
+        .on_hang =
+            [&](const Hang& seen) {
+              hang = seen;
+              told.set_value();
+            },
+        .stall_ns = 500'000'000})
+      .run([&, was_told = told.get_future().share()](Runtime& runtime) {
+        const Queue queue = runtime.make_queue({.in_order = true});
+        const Kernel slow = runtime.make_kernel(
+            {.name = "slow", .host = [=](const LaunchShape&, const Arguments&) { was_told.wait(); }});
+        runtime.wait(runtime.make_queue().submit(CommandGroup::host_task([&](const Arguments&) {
+          for (int kernel = 0; kernel < 3000; ++kernel) queue.submit(CommandGroup::launch(slow, {}));
+        })));
+      });
+  EXPECT_EQ(hang.kind, Hang::Kind::stall);
+  EXPECT_THAT(hang.explanation, HasSubstr("is blocked inside the submission"));
+}
+
 TEST_F(Watchdog, SaysThatALongWaitNeedsOnlyTheDevice) {
   const Hang hang = first_report([](Runtime& runtime, const std::shared_future<Hang>& report) {
     const Kernel slow = runtime.make_kernel(

@@ -17,4 +17,4 @@ add_executable(dagwright
   run_output.cpp
   settings.cpp
   verify_command.cpp)
-target_link_libraries(dagwright PRIVATE dagwright::studies CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(dagwright PRIVATE dagwright::report dagwright::studies CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
+#include "dagwright/report/page.hpp"
 #include "dagwright/studies/expectations.hpp"
 #include "finding_output.hpp"
 #include "progress.hpp"
@@ -17,24 +18,24 @@ using check::Verdict;
 using studies::CheckResult;
 using studies::name_of;
 
-void print_as_json(const std::string& file, const CheckResult& result) {
+Json json_of(const std::string& file, const CheckResult& result) {
   Json findings = Json::array();
   for (const CheckResult::Finding& finding : result.findings) findings.push_back(finding_json(finding));
-  print_json({{"file", file},
-              {"verdict", name_of(result.verdict)},
-              {"program", name_of(result.program)},
-              {"runtime", result.runtime ? Json(name_of(*result.runtime)) : Json()},
-              {"method", result.method},
-              {"commands", result.commands},
-              {"commands_without_accesses", result.commands_without_accesses},
-              {"executions", result.executions},
-              {"states", result.states},
-              {"sampled_executions", result.sampled_executions},
-              {"coverage",
-               {{"single_launches", result.driver_calls[DriverCall::launch]},
-                {"batch_launches", result.driver_calls[DriverCall::batch_launch]},
-                {"pauses", result.counters[Work::pause]}}},
-              {"findings", findings}});
+  return {{"file", file},
+          {"verdict", name_of(result.verdict)},
+          {"program", name_of(result.program)},
+          {"runtime", result.runtime ? Json(name_of(*result.runtime)) : Json()},
+          {"method", result.method},
+          {"commands", result.commands},
+          {"commands_without_accesses", result.commands_without_accesses},
+          {"executions", result.executions},
+          {"states", result.states},
+          {"sampled_executions", result.sampled_executions},
+          {"coverage",
+           {{"single_launches", result.driver_calls[DriverCall::launch]},
+            {"batch_launches", result.driver_calls[DriverCall::batch_launch]},
+            {"pauses", result.counters[Work::pause]}}},
+          {"findings", findings}};
 }
 
 void print_summary(const std::string& file, const CheckResult& result, const std::string& policy,
@@ -93,6 +94,7 @@ ExitCode check_command(const CheckArguments& arguments, const CommonArguments& c
 
   std::set<Verdict> verdicts;
   std::string drawings;
+  Json pages = Json::array();
   for (const scenarios::Scenario& scenario : files) {
     std::optional<Progress> progress(std::in_place);
     request.progress = [&](std::uint64_t states) {
@@ -102,15 +104,19 @@ ExitCode check_command(const CheckArguments& arguments, const CommonArguments& c
     const CheckResult result = check_scenario(scenario, request);
     const std::chrono::duration<double, std::nano> elapsed = std::chrono::steady_clock::now() - began;
     progress.reset();
-    common.json ? print_as_json(scenario.file, result)
+    common.json ? print_json(json_of(scenario.file, result))
                 : print_summary(scenario.file, result, common.policy, elapsed.count());
     std::fflush(stdout);
+    Json& page = pages.emplace_back(json_of(scenario.file, result));
+    page["policy"] = common.policy;
     for (const CheckResult::Finding& finding : result.findings) {
+      page["findings"][&finding - result.findings.data()]["path"] = report::path_json(finding.graph);
       if (!finding.graph.vertices.empty()) drawings += to_dot(finding.graph);
     }
     verdicts.insert(expectations ? judge(*expectations, scenario.file, common.policy, result)
                                  : result.verdict);
   }
+  write_report(common.report, "check", pages);
   if (arguments.dot) formats::write_file(*arguments.dot, drawings.empty() ? rules::to_dot({}) : drawings);
   if (verdicts.contains(Verdict::faulty)) return ExitCode::fault_found;
   return verdicts.contains(Verdict::inconclusive) ? ExitCode::inconclusive : ExitCode::success;

@@ -24,6 +24,7 @@ struct CommonArguments {
   std::vector<std::string> settings;
   std::vector<std::string> plugins;
   bool json = false;
+  std::optional<std::string> report;
 };
 
 struct RunArguments {
@@ -33,6 +34,7 @@ struct RunArguments {
   bool cold = false;
   std::optional<std::string> replay;
   std::optional<std::string> stall;
+  std::optional<std::string> trace;
 };
 
 struct CheckArguments {

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "compare_output.hpp"
@@ -76,11 +77,18 @@ ExitCode compare_command(const CompareArguments& arguments, const CommonArgument
     for (std::size_t place = 0; baseline && place < trials.size(); ++place)
       any_is_known |= !standings.emplace_back(baseline->judge(trials[place], tolerance)).is_new;
   }
+  Json objects = Json::array();
   for (const Judged& ranking : rankings) {
-    if (!common.json && &ranking != &rankings.front()) fmt::print("\n");
-    common.json ? print_ranking_json(ranking) : print_ranking(ranking);
+    objects.push_back(ranking_json(ranking));
+    if (common.json) {
+      for (const Json& object : objects.back()) print_json(object);
+      continue;
+    }
+    if (&ranking != &rankings.front()) fmt::print("\n");
+    print_ranking(ranking);
   }
   std::fflush(stdout);
+  write_report(common.report, "compare", objects);
   if (arguments.csv) formats::write_file(*arguments.csv, rankings_csv(rankings));
   if (baseline && request.shard.count == 1 && !any_is_known)
     throw InputError(*arguments.baseline + " has none of these files and variants, so it gates nothing");

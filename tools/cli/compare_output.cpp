@@ -151,7 +151,8 @@ void print_ranking(const Judged& ranking) {
              is_confident ? "95% confidence intervals" : "their range: too few for confidence");
 }
 
-void print_ranking_json(const Judged& ranking) {
+Json ranking_json(const Judged& ranking) {
+  Json objects = Json::array();
   for (std::size_t place = 0; place < ranking.trials.size(); ++place) {
     const Trial& trial = ranking.trials[place];
     Json object = run_json({*trial.scenario, trial.machine}, trial.result);
@@ -172,8 +173,9 @@ void print_ranking_json(const Judged& ranking) {
       object["baseline_change"] = standing.change ? Json(*standing.change) : Json();
       object["regressed"] = !standing.regression.empty();
     }
-    print_json(object);
+    objects.push_back(std::move(object));
   }
+  return objects;
 }
 
 std::string rankings_csv(const std::vector<Judged>& rankings) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dagwright/studies/baseline.hpp"
+#include "output.hpp"
 
 namespace dagwright::cli {
 
@@ -15,7 +16,8 @@ struct Judged {
 };
 
 void print_ranking(const Judged& ranking);
-void print_ranking_json(const Judged& ranking);
+/// An object for each trial.
+Json ranking_json(const Judged& ranking);
 std::string rankings_csv(const std::vector<Judged>& rankings);
 
 /// As "file, key=value, key=value".

@@ -37,6 +37,10 @@ void add_json(CLI::App& command, CommonArguments& common) {
   command.add_flag("--json", common.json, "Print JSON");
 }
 
+void add_report(CLI::App& command, CommonArguments& common, const std::string& contents) {
+  command.add_option("--report", common.report, "Write an HTML page of " + contents)->type_name("FILE");
+}
+
 void add_world(CLI::App& command, CommonArguments& common) {
   command.add_option("--policy", common.policy, "A preset or a policy file")
       ->type_name("NAME|FILE")
@@ -63,6 +67,8 @@ void add_run(CLI::App& app, RunArguments& run, CommonArguments& common) {
       .add_option("--stall", run.stall,
                   "On a device, say who waits after this long without progress; 10s by default")
       ->type_name("TIME");
+  command.add_option("--trace", run.trace, "Write the run's timeline for Perfetto")->type_name("FILE");
+  add_report(command, common, "the timeline, the critical path and idle time");
   add_world(command, common);
   command.footer("Example: dagwright run md-step --set size=100 --policy direct");
 }
@@ -84,6 +90,7 @@ void add_check(CLI::App& app, CheckArguments& check, CommonArguments& common) {
       .add_option("--expect", check.expectations, "Succeed only if each file gives the answer in this table")
       ->type_name("TSV");
   command.add_option("--dot", check.dot, "Draw who waits for whom at each finding")->type_name("FILE");
+  add_report(command, common, "each finding's cycle and schedule");
   add_world(command, common);
   command.footer("Example: dagwright check halo --program-only");
 }
@@ -105,6 +112,7 @@ void add_compare(CLI::App& app, CompareArguments& compare, CommonArguments& comm
   command.add_option("--fail-if-slower", compare.tolerance, "How much worse; 3% by default")
       ->type_name("PERCENT");
   command.add_option("--csv", compare.csv, "Write every figure to this file")->type_name("FILE");
+  add_report(command, common, "bars and curves");
   add_shard(command, compare.shard);
   add_world(command, common);
   command.get_option("--budget")->description("Give up a run after this much real time; 60s by default");
@@ -132,6 +140,7 @@ void add_verify(CLI::App& app, VerifyArguments& verify, CommonArguments& common)
       ->type_name("PERCENT")
       ->capture_default_str();
   command.add_flag("--no-rescale", verify.keeps_host_costs, "Do not scale host costs by a bare launch loop");
+  add_report(command, common, "predicted against measured times");
   add_world(command, common);
   command.get_option("--model")->description("The cost model; by default the H100's for the same adapter");
   command.get_option("--budget")->description("Give up a run after this much real time; 60s by default");

@@ -5,10 +5,16 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "dagwright/report/page.hpp"
+
 namespace dagwright::cli {
 
 void print_json(const Json& value) {
   fmt::print("{}\n", value.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void write_report(const std::optional<std::string>& file, std::string_view command, const Json& data) {
+  if (file) formats::write_file(*file, report::page_of(command, data));
 }
 
 void print_table(const std::vector<std::vector<std::string>>& rows) {

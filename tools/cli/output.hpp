@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ using Json = nlohmann::ordered_json;
 
 /// On one line.
 void print_json(const Json& value);
+
+/// If `--report` asked for one.
+void write_report(const std::optional<std::string>& file, std::string_view command, const Json& data);
 
 /// With its columns aligned.
 void print_table(const std::vector<std::vector<std::string>>& rows);

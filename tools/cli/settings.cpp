@@ -79,6 +79,7 @@ void require_folder_of(const std::string& output) {
 }
 
 Settings parse_settings(const CommonArguments& common) {
+  if (common.report) require_folder_of(*common.report);
   Settings settings;
   OpenOptions& machine = settings.machine;
   machine.policy = common.policy;

@@ -43,7 +43,8 @@ bool is_misranked(const Verification& verification, std::size_t row) {
                      });
 }
 
-void print_rows_json(const Verification& verification, const std::string& model) {
+Json rows_json(const Verification& verification, const std::string& model) {
+  Json objects = Json::array();
   for (std::size_t index = 0; index < verification.rows.size(); ++index) {
     const Row& row = verification.rows[index];
     const auto time_of = [](const RunResult& result) {
@@ -51,23 +52,24 @@ void print_rows_json(const Verification& verification, const std::string& model)
     };
     Json variant = Json::object();
     for (const auto& [key, value] : row.measured.variant) variant[key] = value;
-    print_json({{"file", row.measured.scenario->file},
-                {"variant", variant},
-                {"device", row.measured.machine.device},
-                {"policy", row.measured.machine.policy},
-                {"model", model},
-                {"model_basis", verification.model_measured ? "measured" : "estimated"},
-                {"outcome", name_of(row.measured.result.outcome)},
-                {"predicted_outcome", name_of(row.predicted.outcome)},
-                {"measured_ns", time_of(row.measured.result)},
-                {"predicted_ns", time_of(row.predicted)},
-                {"error", row.error() ? Json(*row.error()) : Json()},
-                {"rounds_ns", row.measured.rounds_ns},
-                {"ranked_alike", !is_misranked(verification, index)},
-                {"order", order_text(row)},
-                {"bare_launch_ns", verification.bare_launch_ns},
-                {"host_scale", verification.host_scale}});
+    objects.push_back({{"file", row.measured.scenario->file},
+                       {"variant", variant},
+                       {"device", row.measured.machine.device},
+                       {"policy", row.measured.machine.policy},
+                       {"model", model},
+                       {"model_basis", verification.model_measured ? "measured" : "estimated"},
+                       {"outcome", name_of(row.measured.result.outcome)},
+                       {"predicted_outcome", name_of(row.predicted.outcome)},
+                       {"measured_ns", time_of(row.measured.result)},
+                       {"predicted_ns", time_of(row.predicted)},
+                       {"error", row.error() ? Json(*row.error()) : Json()},
+                       {"rounds_ns", row.measured.rounds_ns},
+                       {"ranked_alike", !is_misranked(verification, index)},
+                       {"order", order_text(row)},
+                       {"bare_launch_ns", verification.bare_launch_ns},
+                       {"host_scale", verification.host_scale}});
   }
+  return objects;
 }
 
 void print_summary(const Verification& verification, const OpenOptions& machine, bool rescaled) {
@@ -135,9 +137,14 @@ ExitCode verify_command(const VerifyArguments& arguments, const CommonArguments&
   };
   const Verification verification = verify(request);
   progress.reset();
-  common.json ? print_rows_json(verification, machine.model)
-              : print_summary(verification, machine, request.rescales);
+  const Json rows = rows_json(verification, machine.model);
+  if (common.json) {
+    for (const Json& row : rows) print_json(row);
+  } else {
+    print_summary(verification, machine, request.rescales);
+  }
   std::fflush(stdout);
+  write_report(common.report, "verify", {{"tolerance", tolerance}, {"rows", rows}});
 
   std::set<ExitCode> codes;
   for (const Row& row : verification.rows) codes.insert(report_fault(row, tolerance));

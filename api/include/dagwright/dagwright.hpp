@@ -55,6 +55,9 @@ struct OpenOptions {
   HangHandler on_hang = report_hang;
   Nanoseconds stall_ns = 10'000'000'000;
   bool timed = false;  ///< Lets `Machine::record` time the device's work, and makes every event dearer.
+
+  /// In the simulator, copies and fills take the time of all their bytes but move no more than this many.
+  std::size_t carried_bytes = SIZE_MAX;
 };
 
 struct RunReport {

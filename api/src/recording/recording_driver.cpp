@@ -31,7 +31,7 @@ RecordingDriver::RecordingDriver(const World& world, Recorder& recorder, bool si
       simulated_(simulated) {}
 
 RecordingDriver::~RecordingDriver() {
-  for (const auto& [device, epoch] : epochs_) real_.destroy(epoch);
+  for (const auto& [device, epoch] : epochs_) real_.destroy(epoch.event);
 }
 
 template <class Call>
@@ -121,6 +121,7 @@ void RecordingDriver::destroy(Stream stream) noexcept {
 
 void RecordingDriver::report_times() {
   std::map<std::size_t, std::vector<Stamp*>> by_clock;
+  for (auto& [device, epoch] : epochs_) by_clock[device].push_back(&epoch.stamp);
   for (StreamState& state : states_) {
     std::vector<Stamp*>& stamps = by_clock[index_of(state.device) % traits().physical_devices];
     for (Item& item : state.items) stamps.insert(stamps.end(), {item.stamps.data(), &item.stamps[1]});
@@ -144,11 +145,12 @@ Stream RecordingDriver::do_create_stream(DeviceId device, Priority priority) {
   if (!traits().timed_events) return stream;
   const std::size_t physical = index_of(device) % traits().physical_devices;
   if (!epochs_.contains(physical)) {
-    const DriverEvent epoch = epochs_[physical] = real_.create_event(device);
+    const DriverEvent epoch = real_.create_event(device);
+    epochs_[physical] = {{platform_.now()}, epoch};
     real_.record(stream, epoch);
     real_.wait(epoch);
   }
-  state.epoch = epochs_[physical];
+  state.epoch = epochs_[physical].event;
   return stream;
 }
 

@@ -35,11 +35,17 @@ class RecordingDriver final : public Driver {
     std::array<DriverEvent, 2> events{};
   };
 
+  /// A physical device's first event, which an idle stream passed at once.
+  struct Epoch {
+    Stamp stamp;
+    DriverEvent event{};
+  };
+
   /// Only the thread that adds work to the stream uses it.
   struct StreamState {
     std::uint32_t index = 0;
     DeviceId device{};
-    DriverEvent epoch{};  ///< Its physical device's first event.
+    DriverEvent epoch{};
     std::deque<Item> items{};
     std::size_t items_read = 0;
     std::vector<DriverEvent> spare_events{};
@@ -80,7 +86,7 @@ class RecordingDriver final : public Driver {
   std::mutex mutex_;
   std::deque<StreamState> states_;
   std::map<Stream, StreamState*> streams_;
-  std::map<std::size_t, DriverEvent> epochs_;  ///< By physical device.
+  std::map<std::size_t, Epoch> epochs_;  ///< By physical device.
 };
 
 }  // namespace dagwright

@@ -16,14 +16,17 @@ constexpr std::uint64_t commands_between_tidyings = 256;
 /// Past this, the log is read although nothing hangs, so that it does not grow behind one long host task.
 constexpr std::uint64_t most_unread = 2'000'000;
 
-std::uint64_t next_serial() {
-  static std::atomic<std::uint64_t> watches{0};
-  return ++watches;
-}
+std::atomic<std::uint64_t> watches_begun{0};
+std::atomic<std::uint64_t> watches_ended{0};
 
 }  // namespace
 
-Watch::Watch() : serial_(next_serial()) {}
+Watch::Watch() : serial_(++watches_begun) {}
+
+std::uint64_t Watch::count_alive() {
+  const std::uint64_t ended = watches_ended;
+  return watches_begun - ended;
+}
 
 Watch::Thread& Watch::own() {
   thread_local std::pair<std::uint64_t, Thread*> last_used;
@@ -107,6 +110,7 @@ void Watch::runtime_ended() {
   // A report in the making reads labels, which may go with the runtime.
   const std::lock_guard lock(mutex_);
   ended_ = true;
+  ++watches_ended;
 }
 
 bool Watch::has_ended() {

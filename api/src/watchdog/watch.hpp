@@ -41,6 +41,9 @@ class Watch final : public Observer {
 
   Watch();
 
+  /// Of runtimes in this process that have not ended.
+  static std::uint64_t count_alive();
+
   Glimpse glimpse();
   /// Unless `trusts_holders`, it leaves out who holds an accessor that may have gone to another thread.
   rules::WaitForGraph graph_of(const std::vector<Waiter>& waiters, bool trusts_holders);

@@ -16,9 +16,11 @@ namespace dagwright {
 namespace {
 
 constexpr std::chrono::milliseconds between_looks(100);
+constexpr std::chrono::seconds sleep_that_convinces(2);
 
+/// A slow submission may be waiting for a copy or for room, and not for its own command.
 bool could_be_in_a_cycle(const Watch::Waiter& waiter) {
-  return waiter.holds_something && waiter.kind < Wait::Kind::flag;
+  return waiter.holds_something && waiter.kind > Wait::Kind::other_call && waiter.kind < Wait::Kind::flag;
 }
 
 }  // namespace
@@ -118,8 +120,11 @@ bool Watchdog::is_deadlocked(Watched& watched, const std::vector<Watch::Waiter>&
   std::set<pid_t> known;
   for (const Watch::Waiter& holder : holders) known.insert(holder.system_id);
   const std::optional<std::uint64_t> earlier = std::exchange(watched.sleep, sleep_of_all_but(known));
-  // A sleeper that waits only for the device will wake, as a host task that does will start.
-  return earlier && earlier == watched.sleep && !watched.watch.graph_of(stuck, true).may_go_on;
+  if (!earlier || earlier != watched.sleep || Watch::count_alive() > 1) watched.asleep_at = Clock::now();
+  // A sleeper that waits only for the device will wake, as a host task that does will start. So may one that
+  // waits on another runtime, or on the driver itself.
+  return Clock::now() - watched.asleep_at > sleep_that_convinces &&
+         !watched.watch.graph_of(stuck, true).may_go_on;
 }
 
 }  // namespace dagwright

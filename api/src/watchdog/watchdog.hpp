@@ -35,6 +35,7 @@ class Watchdog {
     std::vector<Watch::Waiter> examined;  ///< The waits in which `cycle` was sought.
     Cycle cycle = Cycle::none;
     std::optional<std::uint64_t> sleep;  ///< Of the other threads, at the last look.
+    Clock::time_point asleep_at;
   };
 
   void patrol();

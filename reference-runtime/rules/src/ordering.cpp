@@ -7,7 +7,19 @@ namespace dagwright::rules {
 namespace {
 
 bool overlap(ByteRange one, ByteRange other) { return one.begin < other.end && other.begin < one.end; }
-bool covers(ByteRange outer, ByteRange inner) { return outer.begin <= inner.begin && inner.end <= outer.end; }
+
+void cut_out(std::multimap<CommandId, ByteRange>& uses, ByteRange hole) {
+  for (auto use = uses.begin(); use != uses.end();) {
+    const auto [user, range] = *use;
+    if (!overlap(range, hole)) {
+      ++use;
+      continue;
+    }
+    use = uses.erase(use);
+    if (range.begin < hole.begin) uses.emplace_hint(use, user, ByteRange{range.begin, hole.begin});
+    if (hole.end < range.end) uses.emplace_hint(use, user, ByteRange{hole.end, range.end});
+  }
+}
 
 }  // namespace
 
@@ -66,9 +78,8 @@ void Ordering::order_on_buffers(CommandId command, std::span<const Access> acces
       uses.readers.emplace(command, access.range);
       continue;
     }
-    const auto covered = [&](const auto& use) { return covers(access.range, use.second); };
-    std::erase_if(uses.readers, covered);
-    std::erase_if(uses.writers, covered);
+    cut_out(uses.readers, access.range);
+    cut_out(uses.writers, access.range);
     uses.writers.emplace(command, access.range);
   }
 }

@@ -1,10 +1,19 @@
 #include "dagwright/rules/timeline.hpp"
 
 #include <algorithm>
-#include <map>
+#include <numeric>
 
 namespace dagwright::rules {
 namespace {
+
+Nanoseconds end_of(const Timeline& timeline, std::uint32_t command) {
+  if (command == Timeline::none) return INT64_MIN;
+  return timeline.commands[command].execution ? timeline.commands[command].execution->end_ns : INT64_MAX;
+}
+
+std::uint32_t later_of(const Timeline& timeline, std::uint32_t one, std::uint32_t other) {
+  return end_of(timeline, other) >= end_of(timeline, one) ? other : one;
+}
 
 class OrderCheck {
  public:
@@ -28,21 +37,10 @@ class OrderCheck {
   }
 
   std::optional<std::string> check_waits() const {
-    std::vector<Timeline::Blocking> waits = timeline_.waits;
-    std::sort(waits.begin(), waits.end(),
-              [](const auto& one, const auto& other) { return one.commands_before < other.commands_before; });
-    std::map<std::size_t, std::uint32_t> last_to_end;
-    std::uint32_t seen = 0;
-    for (const Timeline::Blocking& wait : waits) {
-      for (; seen < wait.commands_before; ++seen) {
-        if (commands_[seen].kind == CommandKind::host_accessor) continue;
-        std::uint32_t& last = last_to_end.try_emplace(index_of(commands_[seen].queue), seen).first->second;
-        if (end_of(seen) > end_of(last)) last = seen;
-      }
-      std::uint32_t needed = Timeline::none;
-      if (wait.kind == Wait::Kind::event || wait.kind == Wait::Kind::poll) needed = wait.object;
-      if (wait.kind == Wait::Kind::queue && last_to_end.contains(wait.object))
-        needed = last_to_end[wait.object];
+    const std::vector<std::uint32_t> needs = last_needed_by_waits(timeline_);
+    for (std::size_t index = 0; index < needs.size(); ++index) {
+      const Timeline::Blocking& wait = timeline_.waits[index];
+      const std::uint32_t needed = needs[index];
       if (needed != Timeline::none && !ended_by(needed, wait.time.end_ns)) {
         const std::string& place = timeline_.texts[wait.place];
         return "a wait" + (place.empty() ? "" : " (" + place + ")") + " returned before " +
@@ -53,17 +51,15 @@ class OrderCheck {
   }
 
  private:
-  Nanoseconds end_of(std::uint32_t command) const {
-    return commands_[command].execution ? commands_[command].execution->end_ns : INT64_MAX;
-  }
-
   /// CUDA gives times as floats, which lose precision as the run goes on. Two devices' clocks are each set by
-  /// the host's, to within a launch's latency.
+  /// the host's, to within a launch's latency and their drift.
   bool ended_by(std::uint32_t command, Nanoseconds time_ns) const {
-    if (timeline_.simulated) return end_of(command) <= time_ns;
-    const Nanoseconds slack_ns = (time_ns - commands_.front().submission.begin_ns) / 4'000'000 +
-                                 (timeline_.physical_devices > 1 ? 20'000 : 0);
-    return end_of(command) <= time_ns + slack_ns;
+    if (timeline_.simulated) return end_of(timeline_, command) <= time_ns;
+    const Nanoseconds run_ns =
+        time_ns - (timeline_.calls.empty() ? time_ns : timeline_.calls.front().time.begin_ns);
+    const Nanoseconds slack_ns =
+        timeline_.physical_devices > 1 ? 20'000 + run_ns / 2'500 : run_ns / 4'000'000;
+    return end_of(timeline_, command) <= time_ns + slack_ns;
   }
 
   bool batch_orders(std::uint32_t earlier, std::uint32_t later) const {
@@ -90,6 +86,37 @@ std::string Timeline::describe(std::uint32_t command) const {
   const std::string& place = texts[commands[command].place];
   return std::string(name_of(commands[command].kind)) + (label.empty() ? "" : " " + label) +
          (place.empty() ? "" : " (" + place + ")");
+}
+
+std::uint32_t last_followed_by(const Timeline& timeline, std::uint32_t command) {
+  std::uint32_t last = Timeline::none;
+  for (const std::uint32_t earlier : timeline.commands[command].follows)
+    last = later_of(timeline, last, earlier);
+  return last;
+}
+
+std::vector<std::uint32_t> last_needed_by_waits(const Timeline& timeline) {
+  std::vector<std::size_t> order(timeline.waits.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](std::size_t one, std::size_t other) {
+    return timeline.waits[one].commands_before < timeline.waits[other].commands_before;
+  });
+  std::vector<std::uint32_t> needs(order.size(), Timeline::none);
+  std::vector<std::uint32_t> last_of_queue(timeline.queues.size(), Timeline::none);
+  std::uint32_t seen = 0;
+  for (const std::size_t index : order) {
+    const Timeline::Blocking& wait = timeline.waits[index];
+    for (; seen < wait.commands_before; ++seen) {
+      if (timeline.commands[seen].kind == CommandKind::host_accessor) continue;
+      std::uint32_t& last = last_of_queue[index_of(timeline.commands[seen].queue)];
+      last = later_of(timeline, last, seen);
+    }
+    if (wait.object == Timeline::none) continue;
+    if (wait.kind == Wait::Kind::event || wait.kind == Wait::Kind::poll) needs[index] = wait.object;
+    if (wait.kind == Wait::Kind::accessor) needs[index] = last_followed_by(timeline, wait.object);
+    if (wait.kind == Wait::Kind::queue) needs[index] = last_of_queue[wait.object];
+  }
+  return needs;
 }
 
 std::optional<std::string> find_misorder(const Timeline& timeline) {

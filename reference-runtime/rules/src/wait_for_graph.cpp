@@ -51,6 +51,16 @@ Path find_cycle(const WaitForGraph& graph) {
   return {};
 }
 
+/// Up to a dead end or a vertex that has been told, and marks the others as told.
+Path chain_from(const WaitForGraph& graph, std::size_t start, std::vector<bool>& told) {
+  Path path{start};
+  for (; !told[path.back()] && !graph.vertices[path.back()].edges.empty();
+       path.push_back(graph.vertices[path.back()].edges.front().to)) {
+    told[path.back()] = true;
+  }
+  return path;
+}
+
 std::string tell(const WaitForGraph& graph, const Path& path) {
   constexpr std::size_t shown_at_each_end = 6;
   std::string text;
@@ -73,6 +83,15 @@ std::string tell(const WaitForGraph& graph, const Path& path) {
 
 bool has_cycle(const WaitForGraph& graph) { return !find_cycle(graph).empty(); }
 
+Path telling_path(const WaitForGraph& graph) {
+  if (Path cycle = find_cycle(graph); !cycle.empty()) return cycle;
+  std::vector<bool> told(graph.vertices.size());
+  for (std::size_t start = 0; start < graph.vertices.size(); ++start) {
+    if (graph.vertices[start].must_be_told) return chain_from(graph, start, told);
+  }
+  return {};
+}
+
 std::string explain(const WaitForGraph& graph, const std::string& heading) {
   std::string text;
   std::vector<bool> told(graph.vertices.size());
@@ -84,11 +103,7 @@ std::string explain(const WaitForGraph& graph, const std::string& heading) {
   std::string chains;
   for (std::size_t start = 0; start < graph.vertices.size(); ++start) {
     if (!graph.vertices[start].must_be_told || told[start]) continue;
-    Path path{start};
-    for (; !told[path.back()] && !graph.vertices[path.back()].edges.empty();
-         path.push_back(graph.vertices[path.back()].edges.front().to)) {
-      told[path.back()] = true;
-    }
+    const Path path = chain_from(graph, start, told);
     chains += tell(graph, path);
     const WaitForGraph::Vertex& last = graph.vertices[path.back()];
     if (!told[path.back()]) chains += "  " + last.name + " " + last.dead_end + "\n";

@@ -31,6 +31,11 @@ std::optional<double> parse_decimal(std::string_view text) {
   return status == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
+std::optional<double> fraction_in(std::string_view text) {
+  const std::optional<double> decimal = parse_decimal(text);
+  return decimal && *decimal > 0 && *decimal < 1 ? decimal : std::nullopt;
+}
+
 void read_params(const Node& root, const formats::Overrides& overrides, Declarations& declarations) {
   std::vector<std::string> known;
   for (const Node::Entry& entry : section(root, "params")) {
@@ -42,9 +47,9 @@ void read_params(const Node& root, const formats::Overrides& overrides, Declarat
     const std::string& text = given != overrides.end() ? given->second : entry.value->text(name);
     const formats::Place place =
         given != overrides.end() ? formats::Place::named("--set " + name) : entry.value->place();
-    const std::optional<double> decimal = parse_decimal(text);
-    if (decimal && *decimal > 0 && *decimal < 1) {
-      declarations.scope.fractions[name] = *decimal;
+    if (fraction_in(entry.value->text(name))) declarations.scope.real_params.insert(name);
+    if (const std::optional<double> fraction = fraction_in(text)) {
+      declarations.scope.fractions[name] = *fraction;
       continue;
     }
     const formats::Quantity value = formats::parse_quantity(text, place, declarations.scope);

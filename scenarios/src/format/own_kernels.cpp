@@ -54,6 +54,8 @@ std::optional<double> real_in(const std::string& text, const formats::Scope& sco
 
 Parameter read_number(const Node& node, std::optional<Parameter::Type> type, const formats::Scope& scope) {
   const std::string& text = node.text("a parameter");
+  // Or a kernel's float would become an int once its param is set to 1.
+  if (!type && scope.real_params.contains(text)) type = Parameter::Type::float32;
   if (const std::optional<double> real = real_in(text, scope)) {
     if (type && *type < Parameter::Type::float32)
       fail(node.place(), formats::quoted(text) + " is not a whole number");

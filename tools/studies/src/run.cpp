@@ -51,6 +51,10 @@ OpenOptions options_for(const scenarios::Scenario& scenario, OpenOptions options
   options.devices = scenario.devices;
   options.shared_context = scenario.shared_context;
   options.monitor = !is_simulated(options.device);
+  // With no sub-ranges, every word lies at the start of its allocation, and nothing reads the other bytes.
+  if (std::none_of(scenario.objects.begin(), scenario.objects.end(),
+                   [](const scenarios::StorageObject& object) { return object.is_sub_range; }))
+    options.carried_bytes = sizeof(std::uint64_t);
   return options;
 }
 

@@ -26,6 +26,7 @@ struct SchedulerCosts {
   Nanoseconds fences_ns = 0;
   Nanoseconds driver_calls_ns = 0;
   Nanoseconds lock_moves_ns = 0;
+  Nanoseconds cold_threads_ns = 0;
 };
 
 inline constexpr std::array<std::string_view, 3> priced_schedulers{"native", "acpp", "dpcpp"};

@@ -14,6 +14,8 @@ struct FitProblem {
   Numbers weights;   ///< One for each sample.
   /// The samples that each of several sets of costs would give.
   std::function<std::vector<Numbers>(const std::vector<Numbers>& costs)> predict;
+  /// A cost of twice its guess counts as a sample with about this error.
+  double pull_to_guess = 0.004;
   int most_rounds = 10;
   /// Asked before each round after the second.
   std::function<bool()> has_time = [] { return true; };

@@ -29,6 +29,7 @@ class Engine : public Interleaver, public Platform {
     ThreadRole role{};
     bool parked = false;
     bool ended = false;
+    bool has_issued = false;
     bool polling = false;
     bool saw_change = false;  ///< Since its last poll began.
     bool awaits_change = false;

@@ -17,6 +17,8 @@ struct SimulationOptions {
   std::uint64_t seed = 0;
   Observer* observer = nullptr;
   std::optional<std::chrono::nanoseconds> budget;  ///< Of real time.
+  /// Copies and fills move no more than their first so many bytes, but take the time of all.
+  std::size_t carried_bytes = SIZE_MAX;
 };
 
 enum class Ending : std::uint8_t { completed, deadlock, out_of_budget };

@@ -85,7 +85,7 @@ Calibration fit_model(const Measurements& measurements, Nanoseconds time_ns, con
   Overrides costs = blank_costs(measurements);
   for (const ProbeGroup& group : groups) {
     if (progress) progress("fitting " + group.name);
-    FitProblem problem{.most_rounds = group.most_rounds};
+    FitProblem problem{.pull_to_guess = group.pull_to_guess, .most_rounds = group.most_rounds};
     // The schedulers come last, and take nearly all the time.
     const auto sharers = std::min<std::ptrdiff_t>(priced_schedulers.size(), &groups.back() - &group + 1);
     problem.has_time = [until = Clock::now() + (deadline - Clock::now()) / sharers] {

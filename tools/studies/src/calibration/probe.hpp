@@ -34,6 +34,7 @@ struct ProbeGroup {
   std::vector<Cost> costs;
   std::vector<Probe> probes;
   int most_rounds = 12;
+  double pull_to_guess = 0.002;
 };
 
 /// What a device has, which decides the probes that can run.

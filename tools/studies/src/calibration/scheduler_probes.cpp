@@ -49,9 +49,11 @@ threads:
 }
 
 std::vector<Program> programs() {
-  return {over_buffers("kernel", 2, 0, 2500, false),
-          over_buffers("kernel", 3, 1, 2500, true),
-          over_buffers("kernel", 20, 0, 2500, true),
+  return {over_buffers("kernel", 2, 0, 1500, false),
+          over_buffers("kernel", 3, 1, 6000, true),
+          over_buffers("kernel", 3, 1, 300, true),
+          over_buffers("kernel", 5, 0, 600, false),
+          over_buffers("kernel", 20, 0, 4000, true),
           over_buffers("kernel", 7, 2, 1500, true),
           over_buffers("kernel", 24, 1, 1500, false),
           over_buffers("kernel", 9, 4, 150, false),
@@ -109,19 +111,20 @@ Probe probe_of(const Program& program, const std::string& policy, bool on_null) 
 }
 
 ProbeGroup group_for(const std::string& scheduler, const std::vector<std::string>& policies) {
-  ProbeGroup group{.name = scheduler, .most_rounds = 10};
-  for (const auto& [kind, each_ns] : {std::pair("submits", 200.0),
-                                      {"accesses", 50},
+  ProbeGroup group{.name = scheduler, .most_rounds = 10, .pull_to_guess = 0.015};
+  for (const auto& [kind, each_ns] : {std::pair("submits", 400.0),
+                                      {"accesses", 100},
                                       {"edges", 30},
                                       {"walk_visits", 30},
                                       {"list_scans", 2},
-                                      {"retires", 50},
+                                      {"retires", 300},
                                       {"bypassed", 30},
-                                      {"issues", 100},
+                                      {"issues", 300},
                                       {"batched", 50},
                                       {"fences", 100},
-                                      {"driver_calls", 200},
-                                      {"lock_moves", 100}}) {
+                                      {"driver_calls", 500},
+                                      {"lock_moves", 100},
+                                      {"cold_threads", 100'000}}) {
     group.costs.push_back({fmt::format("{}.per_1000_{}", scheduler, kind), 1000 * each_ns});
   }
   for (const Program& program : programs()) {

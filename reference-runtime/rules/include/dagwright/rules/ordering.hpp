@@ -82,7 +82,8 @@ class Ordering {
 
   using Uses = std::multimap<CommandId, ByteRange>;
 
-  /// A use is dropped when a later write covers it, as whatever conflicts with it will follow that write.
+  /// A use loses the bytes that a later write covers, as whatever conflicts with it there will follow that
+  /// write.
   struct BufferUses {
     Uses readers;
     Uses writers;

@@ -88,6 +88,13 @@ struct Timeline {
   std::string describe(std::uint32_t command) const;
 };
 
+/// For each wait, the command that ended last of those that it needed, or none. One that never ended counts
+/// as last.
+std::vector<std::uint32_t> last_needed_by_waits(const Timeline& timeline);
+
+/// The command that ended last of those that this one follows directly, or none.
+std::uint32_t last_followed_by(const Timeline& timeline, std::uint32_t command);
+
 /// The first command that began before one that it must follow had ended, or wait that returned too early.
 /// Within a batch on a real device, the batch's edges stand in for times.
 std::optional<std::string> find_misorder(const Timeline& timeline);

@@ -32,6 +32,10 @@ std::string explain(const WaitForGraph& graph, const std::string& heading = "Not
 
 bool has_cycle(const WaitForGraph& graph);
 
+/// The vertices of a shortest cycle, with the first again at the end, or else of the first chain that
+/// `explain` tells.
+std::vector<std::size_t> telling_path(const WaitForGraph& graph);
+
 /// In Graphviz's language.
 std::string to_dot(const WaitForGraph& graph);
 

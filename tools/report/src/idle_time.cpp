@@ -1,0 +1,169 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "dagwright/report/analysis.hpp"
+
+namespace dagwright::report {
+namespace {
+
+using rules::Interval;
+using rules::Timeline;
+
+/// What the host was doing at each moment. Where its threads did several things, the first of these counts.
+class HostActivity {
+ public:
+  explicit HostActivity(const Timeline& timeline) {
+    std::vector<Change> changes;
+    const auto note = [&](Interval time, Cause cause) {
+      changes.insert(changes.end(), {{time.begin_ns, cause, 1}, {time.end_ns, cause, -1}});
+    };
+    for (const Timeline::Call& call : timeline.calls) {
+      if (call.kind == DriverCall::event_query || call.kind == DriverCall::stream_query) {
+        note(call.time, Cause::queries);
+      } else if (call.kind != DriverCall::event_wait && call.kind != DriverCall::stream_synchronize) {
+        note(call.time, Cause::submission);
+      }
+    }
+    for (const Timeline::Command& command : timeline.commands) {
+      note(command.submission, Cause::submission);
+      if (command.execution && command.runner != Timeline::none) note(*command.execution, Cause::host_task);
+    }
+    for (const Timeline::Blocking& wait : timeline.waits) {
+      if (wait.kind < Wait::Kind::lock) note(wait.time, Cause::latency);
+    }
+    std::sort(changes.begin(), changes.end(),
+              [](const Change& one, const Change& other) { return one.time_ns < other.time_ns; });
+    std::array<int, cause_names.size()> under_way{};
+    for (const Change& change : changes) {
+      under_way.at(index_of(change.cause)) += change.step;
+      const auto* const first = std::find_if(precedence.begin(), precedence.end(),
+                                             [&](Cause cause) { return under_way.at(index_of(cause)) > 0; });
+      const Cause now = first != precedence.end() ? *first : Cause::host_work;
+      if (now != phases_.back().second) phases_.emplace_back(change.time_ns, now);
+    }
+  }
+
+  /// Calls `add` with each cause's share of the time.
+  template <class Add>
+  void divide(Interval time, const Add& add) const {
+    auto next =
+        std::upper_bound(phases_.begin(), phases_.end(), time.begin_ns,
+                         [](Nanoseconds time_ns, const auto& phase) { return time_ns < phase.first; });
+    for (Nanoseconds from_ns = time.begin_ns; from_ns < time.end_ns; ++next) {
+      const Nanoseconds to_ns = next != phases_.end() ? std::min(next->first, time.end_ns) : time.end_ns;
+      add(std::prev(next)->second, to_ns - from_ns);
+      from_ns = to_ns;
+      if (next == phases_.end()) break;
+    }
+  }
+
+ private:
+  struct Change {
+    Nanoseconds time_ns;
+    Cause cause;
+    int step;
+  };
+
+  static constexpr std::array precedence{Cause::queries, Cause::submission, Cause::host_task, Cause::latency};
+
+  std::vector<std::pair<Nanoseconds, Cause>> phases_{{INT64_MIN, Cause::host_work}};
+};
+
+/// The command that it follows, past any barriers, which ended last.
+const Timeline::Command* last_before(const Timeline& timeline, std::uint32_t command) {
+  while (command != Timeline::none && (command = last_followed_by(timeline, command)) != Timeline::none) {
+    const Timeline::Command& earlier = timeline.commands[command];
+    if (earlier.kind != rules::CommandKind::barrier) return earlier.execution ? &earlier : nullptr;
+  }
+  return nullptr;
+}
+
+/// A gap is spent on whatever the operation that ends it still lacked: first what it follows, then its
+/// submission, then its call, and then only the device's own latency.
+TimeByCause explain_gap(const Timeline& timeline, const HostActivity& host, Interval gap,
+                        const Timeline::Operation* next) {
+  TimeByCause time_ns{};
+  const auto add = [&](Cause cause, Nanoseconds length_ns) { time_ns.at(index_of(cause)) += length_ns; };
+  const auto take_until = [&](Nanoseconds until_ns) {
+    const Nanoseconds from_ns = std::exchange(gap.begin_ns, std::clamp(until_ns, gap.begin_ns, gap.end_ns));
+    return Interval{from_ns, gap.begin_ns};
+  };
+  if (next == nullptr) {
+    host.divide(gap, add);
+    return time_ns;
+  }
+  const Nanoseconds issued_ns = timeline.calls[next->call].time.end_ns;
+  const bool was_queued = issued_ns <= gap.begin_ns;
+  const Timeline::Command* const command =
+      next->command != Timeline::none ? &timeline.commands[next->command] : nullptr;
+  if (const Timeline::Command* const earlier = last_before(timeline, next->command)) {
+    const Interval blocked = take_until(earlier->execution->end_ns);
+    if (earlier->runner == Timeline::none) {
+      add(Cause::dependency, blocked.length_ns());
+    } else {
+      // It cannot have been the host task's fault before that was submitted.
+      const Nanoseconds submitted_ns =
+          std::clamp(earlier->submission.begin_ns, blocked.begin_ns, blocked.end_ns);
+      host.divide({blocked.begin_ns, submitted_ns}, add);
+      add(Cause::host_task, blocked.end_ns - submitted_ns);
+    }
+  }
+  host.divide(take_until(command != nullptr ? command->submission.begin_ns
+                                            : timeline.calls[next->call].time.begin_ns),
+              add);
+  host.divide(take_until(issued_ns), [&](Cause cause, Nanoseconds length_ns) {
+    add(cause == Cause::queries ? cause : Cause::submission, length_ns);
+  });
+  add(was_queued ? Cause::dependency : Cause::latency, gap.length_ns());
+  return time_ns;
+}
+
+}  // namespace
+
+Interval window_of(const Timeline& timeline) {
+  if (timeline.played) return *timeline.played;
+  Interval all{INT64_MAX, INT64_MIN};
+  const auto widen = [&](Interval time) {
+    all = {std::min(all.begin_ns, time.begin_ns), std::max(all.end_ns, time.end_ns)};
+  };
+  for (const Timeline::Command& command : timeline.commands) {
+    widen(command.submission);
+    widen(command.execution.value_or(command.submission));
+  }
+  for (const Timeline::Blocking& wait : timeline.waits) widen(wait.time);
+  return all.begin_ns <= all.end_ns ? all : Interval{};
+}
+
+std::vector<DeviceIdleness> explain_idleness(const Timeline& timeline) {
+  const Interval window = window_of(timeline);
+  std::map<DeviceId, std::vector<const Timeline::Operation*>> by_device;
+  for (const Timeline::Operation& operation : timeline.operations) {
+    if (operation.execution && timeline.calls[operation.call].time.begin_ns < window.end_ns)
+      by_device[timeline.streams[operation.stream]].push_back(&operation);
+  }
+  const HostActivity host(timeline);
+  std::vector<DeviceIdleness> devices;
+  for (auto& [device, operations] : by_device) {
+    std::stable_sort(operations.begin(), operations.end(), [](const auto* one, const auto* other) {
+      return one->execution->begin_ns < other->execution->begin_ns;
+    });
+    operations.push_back(nullptr);
+    DeviceIdleness& idleness = devices.emplace_back(DeviceIdleness{device});
+    Nanoseconds busy_until_ns = window.begin_ns;
+    for (const Timeline::Operation* const next : operations) {
+      const Interval gap{busy_until_ns, next != nullptr ? std::min(next->execution->begin_ns, window.end_ns)
+                                                        : window.end_ns};
+      if (next != nullptr) busy_until_ns = std::max(busy_until_ns, next->execution->end_ns);
+      if (gap.length_ns() <= 0) continue;
+      const TimeByCause time_ns = explain_gap(timeline, host, gap, next);
+      std::transform(time_ns.begin(), time_ns.end(), idleness.idle_ns.begin(), idleness.idle_ns.begin(),
+                     std::plus());
+      idleness.gaps.push_back(
+          {gap, static_cast<Cause>(std::max_element(time_ns.begin(), time_ns.end()) - time_ns.begin())});
+    }
+  }
+  return devices;
+}
+
+}  // namespace dagwright::report
