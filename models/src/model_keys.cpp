@@ -41,6 +41,8 @@ std::vector<ModelKey> common_keys() {
        "Host time to instantiate one node of a batch"},
       {"batch_instantiate_branched_node", TimeKey{&M::batch_instantiate_branched_node_ns},
        "The same, added in a batch that is not a chain"},
+      {"batch_instantiate_crossing", TimeKey{&M::batch_instantiate_crossing_ns},
+       "Host time to instantiate an edge between two branches"},
       {"batch_rewrite_node", TimeKey{&M::batch_rewrite_node_ns}, "Host time to give a node new arguments"},
       {"batch_replace_node", TimeKey{&M::batch_replace_node_ns}, "Host time to give a node another function"},
       {"batch_branch", TimeKey{&M::batch_branch_ns}, "Host time for each root of a batch after the first"},
@@ -142,6 +144,7 @@ std::vector<ModelKey> all_keys() {
       {"driver_calls", &S::driver_calls_ns, "returns from a real driver, to cold caches"},
       {"lock_moves", &S::lock_moves_ns, "locks taken after another thread"},
       {"cold_threads", &S::cold_threads_ns, "threads of the runtime that issue for the first time"},
+      {"cold_starts", &S::cold_starts_ns, "first submissions to a new runtime"},
   });
   std::vector<ModelKey> keys = common_keys();
   for (std::size_t scheduler = 0; scheduler < priced_schedulers.size(); ++scheduler) {

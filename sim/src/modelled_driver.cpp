@@ -183,7 +183,8 @@ BatchPlan ModelledDriver::do_instantiate(DeviceId /*device*/, const Batch& batch
   auto shape = std::make_shared<const BatchShape>(shape_of(batch));
   const Nanoseconds node_ns =
       model_.batch_instantiate_node_ns + (shape->is_chain() ? 0 : model_.batch_instantiate_branched_node_ns);
-  enter(DriverCall::batch_instantiate, model_.batch_instantiate_ns + node_ns * std::ssize(batch.nodes));
+  enter(DriverCall::batch_instantiate, model_.batch_instantiate_ns + node_ns * std::ssize(batch.nodes) +
+                                           shape->crossings * model_.batch_instantiate_crossing_ns);
   Plan& plan = plans_.emplace_back();
   plan.shape = std::move(shape);
   for (const Batch::Node& node : batch.nodes) plan.functions.push_back(function_of(node));

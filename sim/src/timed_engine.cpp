@@ -63,6 +63,12 @@ void TimedEngine::spend(Nanoseconds time_ns) {
   if (is_out_of_budget() || now_ns_ > last_time_ns) suspend();
 }
 
+void TimedEngine::charge(Work kind, std::uint64_t count) {
+  if (kind == Work::submit && !std::exchange(has_submitted_, true))
+    now_ns_ += model().scheduler.cold_starts_ns / 1000;
+  spend(model().cost_of(kind, count));
+}
+
 void TimedEngine::work(Nanoseconds time_ns) {
   catch_up();
   Nanoseconds& core = *std::min_element(core_free_at_ns_.begin(), core_free_at_ns_.end());

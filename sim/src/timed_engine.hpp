@@ -41,7 +41,7 @@ class TimedEngine final : public Engine {
   void notify(SharedId condition, bool all) override;
   bool choose(bool guess) override { return guess; }
   bool has_tiny_limits() override { return false; }
-  void charge(Work kind, std::uint64_t count) override { spend(model().cost_of(kind, count)); }
+  void charge(Work kind, std::uint64_t count) override;
   StateWriter* begin_checkpoint() override { return nullptr; }
   void end_checkpoint(const Knowledge& /*earlier*/, std::string_view /*label*/) override {}
   Knowledge knowledge() override { return {}; }
@@ -77,6 +77,7 @@ class TimedEngine final : public Engine {
   std::vector<Nanoseconds> core_free_at_ns_;
   std::optional<std::chrono::steady_clock::time_point> deadline_;
   std::uint32_t spendings_ = 0;
+  bool has_submitted_ = false;
   bool out_of_budget_ = false;
 };
 

@@ -1,5 +1,7 @@
 // calibrate, verify and hangs, on the devices that need no GPU.
 
+#include <set>
+
 #include "cli/command_line.hpp"
 #include "dagwright/models/cost_model.hpp"
 
@@ -18,6 +20,9 @@ TEST_F(Hardware, CalibratingTheSimulatorFindsItsModelAgain) {
   const Reply reply = dagwright("calibrate --on sim --model truth.yaml -o found.yaml --json");
   ASSERT_EQ(reply.code, 0) << reply.error;
   EXPECT_LT(reply.json()["median_residual"], 0.01);
+  std::set<std::string> names;
+  for (const nlohmann::json benchmarks = reply.json()["benchmarks"]; const auto& benchmark : benchmarks)
+    EXPECT_TRUE(names.insert(benchmark["name"].get<std::string>()).second) << benchmark;
   const CostModel found = load_model(folder.path() / "found.yaml");
   EXPECT_FALSE(found.measured);
   EXPECT_THAT(found.source, HasSubstr("calibrate"));

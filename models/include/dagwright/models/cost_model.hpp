@@ -27,6 +27,7 @@ struct SchedulerCosts {
   Nanoseconds driver_calls_ns = 0;
   Nanoseconds lock_moves_ns = 0;
   Nanoseconds cold_threads_ns = 0;
+  Nanoseconds cold_starts_ns = 0;
 };
 
 inline constexpr std::array<std::string_view, 3> priced_schedulers{"native", "acpp", "dpcpp"};
@@ -61,6 +62,7 @@ struct CostModel {
   Nanoseconds batch_instantiate_ns = 0;
   Nanoseconds batch_instantiate_node_ns = 0;
   Nanoseconds batch_instantiate_branched_node_ns = 0;
+  Nanoseconds batch_instantiate_crossing_ns = 0;
   Nanoseconds batch_rewrite_node_ns = 0;
   Nanoseconds batch_replace_node_ns = 0;
   Nanoseconds batch_branch_ns = 0;

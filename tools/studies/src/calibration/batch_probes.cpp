@@ -74,15 +74,23 @@ Probe launches_of(const Shape& shape, Until until) {
   });
 }
 
+/// As in a new runtime: on a new thread, with no other plan alive. The first launch finishes the work.
 Probe instantiation_of(const Shape& shape) {
-  return rig_probe("instantiating " + shape.name(), [=](Rig& rig) {
+  const auto instantiate = [=](const World& world) {
+    Rig rig(world);
     BatchOf batch(rig, shape);
-    // The first launch finishes the work.
-    return rig.time_of([&] {
-      rig.driver.launch_batch(rig.stream(), rig.plan(batch.next()), batch.next());
-      rig.drain();
+    rig.launch(0, {.words = 2});
+    rig.drain();
+    Nanoseconds time_ns = 0;
+    rig.on_new_threads(1, [&](std::size_t /*thread*/) {
+      time_ns = rig.time_of([&] {
+        rig.driver.launch_batch(rig.stream(), rig.plan(batch.next()), batch.next());
+        rig.drain();
+      });
     });
-  });
+    return time_ns;
+  };
+  return {"instantiating " + shape.name(), [=](Machine& machine) { return in_world(machine, instantiate); }};
 }
 
 }  // namespace
@@ -93,6 +101,7 @@ ProbeGroup batch_probes() {
                     {"batch_instantiate", 10'000},
                     {"batch_instantiate_node", 3'000},
                     {"batch_instantiate_branched_node", 1'000},
+                    {"batch_instantiate_crossing", 1'000},
                     {"batch_start_interval", 200},
                     {"batch_rewrite_node", 300},
                     {"batch_replace_node", 1'000},
@@ -121,7 +130,7 @@ ProbeGroup batch_probes() {
   }
   for (const Shape& shape : {Shape{6}, {60}, {12, 3}})
     group.probes.push_back(launches_of(shape, Until::each_is_done));
-  for (const Shape& shape : {Shape{6}, {60}, {12, 3}, {56, 7}, {60, 3, 2}})
+  for (const Shape& shape : {Shape{6}, {60}, {12, 3}, {56, 7}, {60, 3, 2}, {60, 5, 1}})
     group.probes.push_back(instantiation_of(shape));
   return group;
 }

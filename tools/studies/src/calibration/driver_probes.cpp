@@ -38,21 +38,9 @@ Nanoseconds launch_from_threads(Rig& rig) {
   const Launch launch = rig.kernel({});
   for (std::size_t index = 0; index < count; ++index) rig.stream(index);
   return rig.time_of([&] {
-    std::vector<ThreadId> threads;
-    std::array<std::exception_ptr, count> errors;
-    for (std::size_t index = 0; index < count; ++index) {
-      threads.push_back(rig.platform.spawn("probe", [&, index, stream = rig.stream(index)] {
-        try {
-          for (int step = 0; step < 2 * calls; ++step) rig.driver.launch(stream, {}, launch);
-        } catch (const DeviceError&) {
-          errors.at(index) = std::current_exception();
-        }
-      }));
-    }
-    for (const ThreadId thread : threads) rig.platform.join(thread);
-    for (const std::exception_ptr& error : errors) {
-      if (error) std::rethrow_exception(error);
-    }
+    rig.on_new_threads(count, [&](std::size_t thread) {
+      for (int step = 0; step < 2 * calls; ++step) rig.driver.launch(rig.stream(thread), {}, launch);
+    });
   });
 }
 

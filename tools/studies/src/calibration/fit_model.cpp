@@ -22,6 +22,10 @@ std::string text_of(const Cost& cost, double value) {
   return fmt::format("{} MB", std::llround(1e9 / std::clamp(value, 10.0, 1e9)));
 }
 
+double spread_of(const Numbers& rounds) {
+  return (quantile(rounds, 0.75) - quantile(rounds, 0.25)) / quantile(rounds, 0.5);
+}
+
 Overrides with_values(Overrides costs, const ProbeGroup& group, const Numbers& values) {
   for (std::size_t index = 0; index < values.size(); ++index)
     costs[group.costs[index].key] = text_of(group.costs[index], values[index]);
@@ -93,8 +97,12 @@ Calibration fit_model(const Measurements& measurements, Nanoseconds time_ns, con
     };
     for (const Cost& cost : group.costs) problem.guess.push_back(cost.guess);
     for (const Probe& probe : group.probes) {
-      problem.measured.push_back(quantile(measurements.rounds_ns.at(probe.name), 0.5));
-      problem.weights.push_back(probe.weight);
+      // A benchmark that does not agree with itself says little.
+      constexpr double spread_that_halves_a_weight = 0.15;
+      const Numbers& rounds = measurements.rounds_ns.at(probe.name);
+      problem.measured.push_back(quantile(rounds, 0.5));
+      problem.weights.push_back(probe.weight /
+                                (1 + std::pow(spread_of(rounds) / spread_that_halves_a_weight, 2)));
     }
     problem.predict = [&](const std::vector<Numbers>& candidates) {
       std::vector<Overrides> models;
@@ -110,10 +118,8 @@ Calibration fit_model(const Measurements& measurements, Nanoseconds time_ns, con
     const Numbers fitted_ns = simulate(group, {costs}, measurements.has_peer).front();
     for (std::size_t index = 0; index < fitted_ns.size(); ++index) {
       const Numbers& rounds = measurements.rounds_ns.at(group.probes[index].name);
-      const double median = quantile(rounds, 0.5);
-      calibration.residuals.push_back({group.name, group.probes[index].name, median,
-                                       (quantile(rounds, 0.75) - quantile(rounds, 0.25)) / median,
-                                       fitted_ns[index]});
+      calibration.residuals.push_back(
+          {group.name, group.probes[index].name, quantile(rounds, 0.5), spread_of(rounds), fitted_ns[index]});
     }
   }
   CostModel& model = calibration.model;

@@ -86,6 +86,24 @@ void Rig::drain() {
   for (const auto& [index, stream] : streams_) driver.wait(stream);
 }
 
+void Rig::on_new_threads(std::size_t count, const std::function<void(std::size_t)>& body) {
+  std::vector<ThreadId> threads;
+  std::vector<std::exception_ptr> errors(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    threads.push_back(platform.spawn("probe", [&, index] {
+      try {
+        body(index);
+      } catch (const DeviceError&) {
+        errors[index] = std::current_exception();
+      }
+    }));
+  }
+  for (const ThreadId thread : threads) platform.join(thread);
+  for (const std::exception_ptr& error : errors) {
+    if (error) std::rethrow_exception(error);
+  }
+}
+
 Probe rig_probe(std::string name, std::function<Nanoseconds(Rig&)> body) {
   return {std::move(name), [body = std::move(body)](Machine& machine) {
             return in_world(machine, [&](const World& world) {

@@ -39,6 +39,8 @@ class Rig {
   /// Records an event on one stream, and makes the other wait for it.
   void link(std::size_t from, std::size_t to, std::size_t through_event);
   void drain();
+  /// Waits for them, and rethrows a failure of the device.
+  void on_new_threads(std::size_t count, const std::function<void(std::size_t thread)>& body);
 
   template <class Body>
   Nanoseconds time_of(const Body& body) {

@@ -26,7 +26,7 @@ Program over_buffers(const char* step, int buffers, int reads, int count, bool r
   };
   std::vector<std::string> read;
   for (int salt = 1; salt <= reads; ++salt) read.push_back(pick(salt));
-  return {fmt::format("{}s over {} {} buffers, each reading {}", step, buffers,
+  return {fmt::format("{} {}s over {} {} buffers, each reading {}", count, step, buffers,
                       recurs ? "rotating" : "scattered", reads),
           fmt::format(
               "buffers: {{b: {{size: 64, count: {}}}}}\n"
@@ -53,10 +53,11 @@ std::vector<Program> programs() {
           over_buffers("kernel", 3, 1, 6000, true),
           over_buffers("kernel", 3, 1, 300, true),
           over_buffers("kernel", 5, 0, 600, false),
-          over_buffers("kernel", 20, 0, 4000, true),
+          over_buffers("kernel", 20, 0, 7000, true),
           over_buffers("kernel", 7, 2, 1500, true),
           over_buffers("kernel", 24, 1, 1500, false),
-          over_buffers("kernel", 9, 4, 150, false),
+          over_buffers("kernel", 9, 4, 200, false),
+          over_buffers("kernel", 11, 4, 300, true),
           over_buffers("host_task", 1, 0, 300, false),
           behind_a_gate(250),
           behind_a_gate(900),
@@ -64,7 +65,12 @@ std::vector<Program> programs() {
 queues: {s: {in_order: true}}
 memory: {p: 64, r: 64}
 kernels: {k: {count: 3}}
-threads: {main: [{repeat: 3000, index: i, do: [{kernel: k(i % 3), read: [r], write: [p]}]}]})"},
+threads: {main: [{repeat: 6000, index: i, do: [{kernel: k(i % 3), read: [r], write: [p]}]}]})"},
+          {"five kernels in no order", fmt::format(R"(
+queues: {{s: {{in_order: true}}}}
+kernels: {{k: {{count: 5}}}}
+threads: {{main: [{{repeat: 3000, index: i, do: [{{kernel: k({})}}]}}]}})",
+                                                   scattered(0, 5))},
           {"two queues that trade events", R"(
 queues: {s: {in_order: true, count: 2}}
 memory: {p: {size: 64, count: 2}}
@@ -124,7 +130,8 @@ ProbeGroup group_for(const std::string& scheduler, const std::vector<std::string
                                       {"fences", 100},
                                       {"driver_calls", 500},
                                       {"lock_moves", 100},
-                                      {"cold_threads", 100'000}}) {
+                                      {"cold_threads", 100'000},
+                                      {"cold_starts", 50'000}}) {
     group.costs.push_back({fmt::format("{}.per_1000_{}", scheduler, kind), 1000 * each_ns});
   }
   for (const Program& program : programs()) {
