@@ -43,6 +43,7 @@ dagwright_test(simulated_tests
   runtime/faults_test.cpp
   runtime/promises_test.cpp
   runtime/upstream_schedulers_test.cpp
+  scenarios/analysis_test.cpp
   scenarios/check_test.cpp
   scenarios/format_test.cpp
   scenarios/settings_test.cpp
@@ -52,7 +53,7 @@ dagwright_test(simulated_tests
   sim/planted_faults_test.cpp
   sim/search_test.cpp
   sim/simulation_test.cpp)
-target_link_libraries(simulated_tests PRIVATE dagwright::check dagwright::rules dagwright::sim)
+target_link_libraries(simulated_tests PRIVATE dagwright::check dagwright::report dagwright::rules dagwright::sim)
 
 find_package(SQLite3 REQUIRED)
 dagwright_test(import_tests scenarios/import_test.cpp scenarios/import_files_test.cpp
@@ -65,7 +66,8 @@ dagwright_test(cli_tests
   cli/compare_test.cpp
   cli/hardware_test.cpp
   cli/hunt_test.cpp
-  cli/plugin_test.cpp)
+  cli/plugin_test.cpp
+  cli/report_test.cpp)
 target_compile_definitions(cli_tests PRIVATE 
   COMMAND_PATH="$<TARGET_FILE:dagwright>"
   COMPILER_PATH="${CMAKE_CXX_COMPILER}"

@@ -108,6 +108,7 @@ std::vector<ModelKey> common_keys() {
       {"pause", TimeKey{&M::pause_ns}, "One pause of a thread that backs off from a taken lock"},
       {"lock_handoff", TimeKey{&M::lock_handoff_ns}, "Extra time to take a contended lock"},
       {"wake_spinning", TimeKey{&M::wake_spinning_ns}, "Waking a thread that has only just blocked"},
+      {"wake_yielding", TimeKey{&M::wake_yielding_ns}, "Added once it has begun to yield its core"},
       {"wake_sleeping", TimeKey{&M::wake_sleeping_ns}, "Waking a thread that has gone to sleep"},
       {"wake_call", TimeKey{&M::wake_call_ns}, "What that costs the thread that wakes it"},
       {"thread_start", TimeKey{&M::thread_start_ns}, "Starting a thread, for both parent and child"},

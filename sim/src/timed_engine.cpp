@@ -125,7 +125,9 @@ void TimedEngine::notify(SharedId condition, bool all) {
   std::erase_if(waiters, [&](Thread* waiter) {
     const bool spinning = now_ns_ - waiter->parked_at_ns < Condition::spin_ns;
     if (!spinning && std::exchange(wakes_a_sleeper, true) && !all) return false;
-    unpark(*waiter, spinning ? model().wake_spinning_ns : model().wake_sleeping_ns);
+    const bool yielding = now_ns_ - waiter->parked_at_ns > Condition::eager_tries * model().pause_ns;
+    const Nanoseconds spinner_ns = model().wake_spinning_ns + (yielding ? model().wake_yielding_ns : 0);
+    unpark(*waiter, spinning ? spinner_ns : model().wake_sleeping_ns);
     return true;
   });
   if (wakes_a_sleeper) spend(model().wake_call_ns);

@@ -54,9 +54,8 @@ void Condition::notify(bool all) {
 bool Condition::spin_for_notification(Mutex& held) {
   const std::uint32_t seen = notifications_;
   held.unlock();
-  constexpr int eager_tries = 64;
   const auto is_notified = [&] { return notifications_ != seen; };
-  for (int tries = 0; tries < eager_tries && !is_notified(); ++tries) Mutex::pause(2);
+  for (int tries = 0; tries < eager_tries && !is_notified(); ++tries) Mutex::pause(1);
   const bool notified = is_notified() || yield_until(is_notified);
   held.lock();
   return notified;

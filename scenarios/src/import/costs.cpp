@@ -209,6 +209,11 @@ Nanoseconds Costs::transfer_ns(const TracedOperation& transfer) const {
 
 Costs measure_costs(const Timeline& timeline, std::span<const HostWait> waits) {
   Costs costs;
+  for (const TimedCommand& command : timeline.commands) {
+    if (command.traced->kind == OperationKind::kernel)
+      costs.block_overhead.value =
+          std::clamp<Nanoseconds>(command.on_device.length_ns() - 1, 0, costs.block_overhead.value);
+  }
   measure_calls(timeline, costs);
   keep_pace_with_graphs(timeline, costs);
   measure_starts(timeline, costs);

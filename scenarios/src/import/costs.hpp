@@ -29,6 +29,9 @@ struct Costs {
   Cost launch_latency{3'000};
   Cost completion_latency{2'000};
   Cost dispatch{1'000};
+  /// A profiler counts a kernel's start-up in its time, where a scenario leaves it to the model. On an H100,
+  /// a kernel that does next to nothing is traced at 1.2 us, and takes no longer in a graph.
+  Cost block_overhead{1'000};
   Cost copy_latency{1'000};
   Cost device_bandwidth{1'500'000'000'000};
   Cost host_bandwidth{50'000'000'000};

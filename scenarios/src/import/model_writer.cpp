@@ -56,6 +56,7 @@ std::string write_model(const Costs& costs, const std::string& description) {
   model.time("launch_latency", costs.launch_latency);
   model.time("completion_latency", costs.completion_latency);
   model.time("dispatch", costs.dispatch);
+  model.time("block_overhead", costs.block_overhead);
   model.time("copy_latency", costs.copy_latency);
   model.number("device_bandwidth", costs.device_bandwidth);
   model.number("host_bandwidth", costs.host_bandwidth);
@@ -63,12 +64,21 @@ std::string write_model(const Costs& costs, const std::string& description) {
   model.number("queue_depth", costs.queue_depth);
   model.number("hardware_queues", costs.hardware_queues);
   model.number("host_cores", costs.host_cores);
-  model.fixed("per_submit", "0");
-  model.fixed("per_player_step", "0");
+  for (const char* const key :
+       {"launch_argument", "stream_switch", "event_create", "start_interval", "shortest_kernel", "grid_start",
+        "record_latency", "cross_stream_latency", "fill_latency", "lock", "per_submit", "per_edge",
+        "per_cache_lookup", "per_argument_kib", "per_player_step"})
+    model.fixed(key, "0");
+  for (const char* const kind :
+       {"submits", "edges", "bypassed", "issues", "fences", "driver_calls", "lock_moves", "cold_starts"})
+    model.fixed(fmt::format("native.per_1000_{}", kind), "0");
   model.fixed("needs_flush", "false");
   model.fixed("pageable_copy_blocks", "false");
   model.fixed("first_launch_synchronizes", "false");
-  if (costs.has_several_threads) model.fixed("wake_sleeping", "0");
+  if (costs.has_several_threads) {
+    model.fixed("wake_sleeping", "0");
+    model.fixed("wake_call", "0");
+  }
   return fmt::format("format: 1\ndescription: {}\nbasis: estimated\n{}", formats::yaml_quoted(description),
                      model.text());
 }

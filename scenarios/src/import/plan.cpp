@@ -172,14 +172,15 @@ class Planner {
     amounts.starved_ns = std::max<Nanoseconds>(0, arrived_ns - busy_until_ns);
     const bool is_kernel = command.traced->kind == OperationKind::kernel;
     if (is_kernel) {
-      amounts.kernel_ns = command.on_device.length_ns();
+      amounts.kernel_ns = command.on_device.length_ns() - costs_.block_overhead.value;
       stream.carrier = {command.thread, plan_[command.thread].size() - 1, ready_ns};
     }
 
     const Nanoseconds early_ns = command.on_device.begin_ns - begin_ns;
     if (ready_ns == arrived_ns)
       stream.lead_ns = early_ns <= longest_plain_latency_ns ? std::max<Nanoseconds>(0, early_ns) : 0;
-    const Nanoseconds length_ns = is_kernel ? amounts.kernel_ns : costs_.transfer_ns(*command.traced);
+    const Nanoseconds length_ns =
+        is_kernel ? command.on_device.length_ns() : costs_.transfer_ns(*command.traced);
     if (std::optional<Carrier>& carrier = stream.carrier) {
       carrier->packed_end_ns += costs_.dispatch.value + length_ns;
       if (early_ns - stream.lead_ns > tolerance_ns(command)) {

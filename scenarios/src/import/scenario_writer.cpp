@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view params = R"(params:
   host_percent: 100     # scales the host's time outside the driver's usual call costs
-  kernel_percent: 100   # scales the kernels' times
+  kernel_percent: 100   # scales the kernels' times, which leave out up to 1 us of start-up that the model adds
   stall_percent: 100    # scales the time that a stream stood still for no recorded reason
 )";
 

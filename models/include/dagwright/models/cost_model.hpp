@@ -108,6 +108,7 @@ struct CostModel {
   Nanoseconds pause_ns = 0;
   Nanoseconds lock_handoff_ns = 0;
   Nanoseconds wake_spinning_ns = 0;
+  Nanoseconds wake_yielding_ns = 0;
   Nanoseconds wake_sleeping_ns = 0;
   Nanoseconds wake_call_ns = 0;
   Nanoseconds thread_start_ns = 0;

@@ -77,6 +77,8 @@ class Condition {
  public:
   /// How long a waiter on hardware spins before it sleeps: about what waking a sleeper costs.
   static constexpr Nanoseconds spin_ns = 50'000;
+  /// Before that it looks this many times, with a pause between, and does not yield its core.
+  static constexpr int eager_tries = 128;
 
   explicit Condition(Platform& platform) : attachment_(platform, {}) {}
 
