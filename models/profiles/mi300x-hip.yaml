@@ -20,9 +20,14 @@ event_query_pending: 200 ns
 event_query_complete: 200 ns
 stream_wait: 400 ns
 synchronize: 200 ns
+block_overhead: 680 ns
 device_bandwidth: 1500000000000
 host_bandwidth: 50000000000
 peer_bandwidth: 350000000000
 queue_depth: 1024
 hardware_queues: 8
 host_cores: 16
+
+# Added: the hip adapter has no batches on AMD, and the traced launch covers its arguments.
+batches: false
+launch_argument: 0

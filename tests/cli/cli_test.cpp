@@ -9,7 +9,7 @@ TEST_F(CommandLine, SummarisesAShippedScenario) {
   const Reply reply = dagwright("run md-step --set steps=10");
   EXPECT_EQ(reply.code, 0);
   for (const char* const part :
-       {"completed", "estimated", "180 commands", "submitting", ", 8 fill", "right, checksum"}) {
+       {"completed", "measured", "180 commands", "submitting", ", 8 fill", "right, checksum"}) {
     EXPECT_THAT(reply.out, HasSubstr(part));
   }
 }
@@ -137,8 +137,8 @@ TEST_F(CommandLine, ListsWhatShips) {
 
 TEST_F(CommandLine, ImportsATraceAndKeepsTheOldFileIfItCannot) {
   folder.write("trace.json", R"([{"ph": "X", "cat": "kernel", "name": "k", "ts": 5, "dur": 2.5}])");
-  EXPECT_EQ(dagwright("import trace.json -o made.yaml --json").json()["kernels"], 1);
-  EXPECT_EQ(dagwright("run made.yaml --json").json()["device_span_ns"], 2500);
+  EXPECT_EQ(dagwright("import trace.json -o made.yaml --model-out costs.yaml --json").json()["kernels"], 1);
+  EXPECT_EQ(dagwright("run made.yaml --model costs.yaml --json").json()["device_span_ns"], 2500);
 
   const std::string made = contents("made.yaml");
   folder.write("cut.json", R"([{"ph": "X")");

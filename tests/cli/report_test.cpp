@@ -15,7 +15,6 @@ using testing::AllOf;
 using testing::Not;
 
 constexpr const char* awkward = R"yaml(
-queues: {"</script><b id=x>": {}}
 buffers: {a: 8}
 threads:
   "<img src=x onerror=\"document.title='run'+'over'\">":

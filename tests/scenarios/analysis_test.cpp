@@ -39,9 +39,10 @@ TEST(IdleTime, GoesToWhatHoldsTheDeviceUp) {
     return OpenOptions{.policy = "direct", .model_costs = {{key, cost}}};
   };
   EXPECT_EQ(why_idle("{kernel: k}", with("launch", "50 us")), Cause::submission);
+  EXPECT_EQ(why_idle("{kernel: k, write: [a]}"), Cause::submission);
   EXPECT_EQ(why_idle("{work: 50 us}, {kernel: k}"), Cause::host_work);
   EXPECT_EQ(why_idle("{kernel: k, write: [a]}, {host_task: h, write: [a], time: 100 us}"), Cause::host_task);
-  EXPECT_EQ(why_idle("{kernel: k, write: [a], time: 100 us}", with("dispatch", "20 us")), Cause::dependency);
+  EXPECT_EQ(why_idle("{kernel: k, write: [a], time: 100 us}", with("dispatch", "200 us")), Cause::dependency);
   EXPECT_EQ(why_idle("{kernel: k}, {wait: q}", with("completion_latency", "50 us")), Cause::latency);
   EXPECT_EQ(why_idle("{kernel: k, event: e}, {query: e}", with("event_query_pending", "50 us")),
             Cause::queries);

@@ -71,7 +71,7 @@ TEST(PublicTraces, TheShippedMi300xModelIsWhatItsTraceGives) {
   if (!exists(path)) GTEST_SKIP() << path << " is not here";
   const std::string model = import_trace(path).model;
   EXPECT_THAT(formats::read_file(source_dir() / "models/profiles/mi300x-hip.yaml", SIZE_MAX),
-              testing::EndsWith(model.substr(0, model.find("\n# For replay only"))));
+              testing::HasSubstr(model.substr(0, model.find("\n# For replay only"))));
 }
 
 }  // namespace

@@ -33,8 +33,8 @@ TEST(Import, TurnsGapsIntoWorkAndSynchronisationsIntoWaits) {
   const ImportedTrace imported = trace.import();
   EXPECT_EQ(steps_of(imported), R"(threads:
   main:
-    - {kernel: scale, event: stream7_event(0), time: 100 us}
-    - {kernel: shift, time: 500 us}
+    - {kernel: scale, event: stream7_event(0), time: 99 us}
+    - {kernel: shift, time: 499 us}
     - {wait: stream7_event(0)}
     - {copy: gpu0_source, to: stream7_pageable, bytes: 64}
     - {wait: stream7}

@@ -57,7 +57,8 @@ double time_of(const formats::Overrides& costs, const std::function<void(BarePro
 
 TEST(ModelledDriver, AddsUpTheCostsOfALaunchAndSynchronise) {
   const formats::Overrides costs{{"stream_create", "0"},          {"launch", "1 ns"},
-                                 {"launch_latency", "20 ns"},     {"dispatch", "300 ns"},
+                                 {"launch_latency", "20 ns"},     {"dispatch", "200 ns"},
+                                 {"block_overhead", "100 ns"},    {"grid_start", "0"},
                                  {"completion_latency", "50 us"}, {"synchronize", "600 us"}};
   EXPECT_EQ(time_of(costs,
                     [](BareProgram& program) {
@@ -149,7 +150,7 @@ TEST(ModelledDriver, BlocksAPageableCopyAndAFreeBehindEarlierWork) {
 }
 
 TEST(ModelledDriver, RunsTheBranchesOfABatchTogether) {
-  EXPECT_NEAR(time_of({},
+  EXPECT_NEAR(time_of({{"batch_instantiate", "0"}},
                       [](BareProgram& program) {
                         const Operation launch = program.kernel(ms);
                         const std::vector<Batch::Node> nodes(4, {CommandId::none, &launch});

@@ -2,7 +2,7 @@
 /* exported Timeline */
 
 const rowHeight = 18;
-const labelWidth = 170;
+const labelWidth = 190;
 const rulerHeight = 24;
 const mostRowsOfATrack = 12;
 

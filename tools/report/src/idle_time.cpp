@@ -79,43 +79,77 @@ const Timeline::Command* last_before(const Timeline& timeline, std::uint32_t com
   return nullptr;
 }
 
+struct Gap {
+  Interval time;
+  const Timeline::Operation* next = nullptr;  ///< That ends it; null for the last.
+};
+
+Nanoseconds issued_at(const Timeline& timeline, const Timeline::Operation& operation) {
+  return timeline.calls[operation.call].time.end_ns;
+}
+
+/// `operations` are one device's.
+std::vector<Gap> gaps_between(std::vector<const Timeline::Operation*> operations, Interval window) {
+  std::stable_sort(operations.begin(), operations.end(), [](const auto* one, const auto* other) {
+    return one->execution->begin_ns < other->execution->begin_ns;
+  });
+  std::vector<Gap> gaps;
+  Nanoseconds busy_until_ns = window.begin_ns;
+  for (const Timeline::Operation* const next : operations) {
+    gaps.push_back({{busy_until_ns, std::min(next->execution->begin_ns, window.end_ns)}, next});
+    busy_until_ns = std::max(busy_until_ns, next->execution->end_ns);
+  }
+  gaps.push_back({{busy_until_ns, window.end_ns}});
+  std::erase_if(gaps, [](const Gap& gap) { return gap.time.length_ns() <= 0; });
+  return gaps;
+}
+
+/// From the end of a call to the start of its work, where the device had nothing else to do.
+Nanoseconds usual_lag(const Timeline& timeline, const std::vector<Gap>& gaps) {
+  std::vector<Nanoseconds> lags_ns;
+  for (const auto& [time, next] : gaps) {
+    if (next != nullptr && issued_at(timeline, *next) >= time.begin_ns)
+      lags_ns.push_back(time.end_ns - issued_at(timeline, *next));
+  }
+  if (lags_ns.empty()) return 0;
+  const auto middle = lags_ns.begin() + std::ssize(lags_ns) / 2;
+  std::nth_element(lags_ns.begin(), middle, lags_ns.end());
+  return std::max<Nanoseconds>(0, *middle);
+}
+
 /// A gap is spent on whatever the operation that ends it still lacked: first what it follows, then its
-/// submission, then its call, and then only the device's own latency.
-TimeByCause explain_gap(const Timeline& timeline, const HostActivity& host, Interval gap,
-                        const Timeline::Operation* next) {
+/// submission, then its call. The device feels what the host does `lag_ns` later, so a host that cannot keep
+/// up is blamed, and not the lag that it hides.
+TimeByCause explain_gap(const Timeline& timeline, const HostActivity& host, Gap gap, Nanoseconds lag_ns,
+                        Nanoseconds began_ns) {
   TimeByCause time_ns{};
   const auto add = [&](Cause cause, Nanoseconds length_ns) { time_ns.at(index_of(cause)) += length_ns; };
-  const auto take_until = [&](Nanoseconds until_ns) {
-    const Nanoseconds from_ns = std::exchange(gap.begin_ns, std::clamp(until_ns, gap.begin_ns, gap.end_ns));
-    return Interval{from_ns, gap.begin_ns};
-  };
-  if (next == nullptr) {
-    host.divide(gap, add);
+  if (gap.next == nullptr) {
+    host.divide(gap.time, add);
     return time_ns;
   }
-  const Nanoseconds issued_ns = timeline.calls[next->call].time.end_ns;
-  const bool was_queued = issued_ns <= gap.begin_ns;
-  const Timeline::Command* const command =
-      next->command != Timeline::none ? &timeline.commands[next->command] : nullptr;
-  if (const Timeline::Command* const earlier = last_before(timeline, next->command)) {
-    const Interval blocked = take_until(earlier->execution->end_ns);
-    if (earlier->runner == Timeline::none) {
-      add(Cause::dependency, blocked.length_ns());
-    } else {
-      // It cannot have been the host task's fault before that was submitted.
-      const Nanoseconds submitted_ns =
-          std::clamp(earlier->submission.begin_ns, blocked.begin_ns, blocked.end_ns);
-      host.divide({blocked.begin_ns, submitted_ns}, add);
-      add(Cause::host_task, blocked.end_ns - submitted_ns);
-    }
+  Interval left{gap.time.begin_ns - lag_ns, gap.time.end_ns - lag_ns};
+  const auto take_until = [&](Nanoseconds until_ns) {
+    const Nanoseconds from_ns =
+        std::exchange(left.begin_ns, std::clamp(until_ns, left.begin_ns, left.end_ns));
+    return Interval{from_ns, left.begin_ns};
+  };
+  add(Cause::latency, take_until(began_ns).length_ns());
+  if (const Timeline::Command* const earlier = last_before(timeline, gap.next->command)) {
+    const bool on_host = earlier->runner != Timeline::none;
+    // It cannot have been the fault of a command that was not yet submitted.
+    host.divide(take_until(earlier->submission.begin_ns), add);
+    add(on_host ? Cause::host_task : Cause::dependency,
+        take_until(earlier->execution->end_ns - (on_host ? 0 : lag_ns)).length_ns());
   }
-  host.divide(take_until(command != nullptr ? command->submission.begin_ns
-                                            : timeline.calls[next->call].time.begin_ns),
-              add);
-  host.divide(take_until(issued_ns), [&](Cause cause, Nanoseconds length_ns) {
-    add(cause == Cause::queries ? cause : Cause::submission, length_ns);
+  if (gap.next->command != Timeline::none)
+    host.divide(take_until(timeline.commands[gap.next->command].submission.begin_ns), add);
+  host.divide(take_until(issued_at(timeline, *gap.next)), [&](Cause cause, Nanoseconds length_ns) {
+    add(cause == Cause::queries || gap.next->command == Timeline::none ? cause : Cause::submission,
+        length_ns);
   });
-  add(was_queued ? Cause::dependency : Cause::latency, gap.length_ns());
+  add(issued_at(timeline, *gap.next) < gap.time.begin_ns ? Cause::dependency : Cause::latency,
+      left.length_ns());
   return time_ns;
 }
 
@@ -144,23 +178,16 @@ std::vector<DeviceIdleness> explain_idleness(const Timeline& timeline) {
   }
   const HostActivity host(timeline);
   std::vector<DeviceIdleness> devices;
-  for (auto& [device, operations] : by_device) {
-    std::stable_sort(operations.begin(), operations.end(), [](const auto* one, const auto* other) {
-      return one->execution->begin_ns < other->execution->begin_ns;
-    });
-    operations.push_back(nullptr);
+  for (const auto& [device, operations] : by_device) {
     DeviceIdleness& idleness = devices.emplace_back(DeviceIdleness{device});
-    Nanoseconds busy_until_ns = window.begin_ns;
-    for (const Timeline::Operation* const next : operations) {
-      const Interval gap{busy_until_ns, next != nullptr ? std::min(next->execution->begin_ns, window.end_ns)
-                                                        : window.end_ns};
-      if (next != nullptr) busy_until_ns = std::max(busy_until_ns, next->execution->end_ns);
-      if (gap.length_ns() <= 0) continue;
-      const TimeByCause time_ns = explain_gap(timeline, host, gap, next);
+    const std::vector<Gap> gaps = gaps_between(operations, window);
+    const Nanoseconds lag_ns = usual_lag(timeline, gaps);
+    for (const Gap& gap : gaps) {
+      const TimeByCause time_ns = explain_gap(timeline, host, gap, lag_ns, window.begin_ns);
       std::transform(time_ns.begin(), time_ns.end(), idleness.idle_ns.begin(), idleness.idle_ns.begin(),
                      std::plus());
       idleness.gaps.push_back(
-          {gap, static_cast<Cause>(std::max_element(time_ns.begin(), time_ns.end()) - time_ns.begin())});
+          {gap.time, static_cast<Cause>(std::max_element(time_ns.begin(), time_ns.end()) - time_ns.begin())});
     }
   }
   return devices;

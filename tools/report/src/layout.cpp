@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <queue>
+#include <set>
 #include <unordered_map>
 
 #include "dagwright/report/analysis.hpp"
@@ -37,6 +38,22 @@ void assign_rows(Layout::Track& track) {
   }
 }
 
+/// With the queue, if only one uses the stream.
+std::vector<std::string> stream_names(const Timeline& timeline) {
+  std::vector<std::set<QueueId>> users(timeline.streams.size());
+  for (const Timeline::Operation& operation : timeline.operations) {
+    if (operation.command != none) users[operation.stream].insert(timeline.commands[operation.command].queue);
+  }
+  std::vector<std::string> names;
+  names.reserve(users.size());
+  for (const std::set<QueueId>& queues : users) {
+    names.push_back(
+        fmt::format("stream {}{}", names.size(),
+                    queues.size() == 1 ? ": queue " + timeline.queues[index_of(*queues.begin())] : ""));
+  }
+  return names;
+}
+
 /// Its tracks are the threads, then what each of them holds, then the streams.
 class Builder {
  public:
@@ -44,8 +61,9 @@ class Builder {
     for (const std::string& thread : timeline.threads) layout_.tracks.push_back({thread, std::nullopt, true});
     for (const std::string& thread : timeline.threads)
       layout_.tracks.push_back({thread + ": accessors", std::nullopt});
-    for (std::size_t stream = 0; stream < timeline.streams.size(); ++stream)
-      layout_.tracks.push_back({fmt::format("stream {}", stream), timeline.streams[stream]});
+    const std::vector<std::string> names = stream_names(timeline);
+    for (std::size_t stream = 0; stream < names.size(); ++stream)
+      layout_.tracks.push_back({names[stream], timeline.streams[stream]});
   }
 
   Layout build() {

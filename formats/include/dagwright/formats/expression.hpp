@@ -73,9 +73,9 @@ struct Quantity {
 struct Scope {
   std::map<std::string, Quantity, std::less<>> params;
   std::map<std::string, double, std::less<>>
-      fractions;                                   ///< Params between 0 and 1, which no expression can use.
-  std::set<std::string, std::less<>> real_params;  ///< Those whose default is such a fraction.
-  std::vector<std::string> indexes;                ///< Outermost loop first; empty for a loop without one.
+      fractions;                                     ///< Params between 0 and 1, which no expression can use.
+  std::vector<std::string> indexes;                  ///< Outermost loop first; empty for a loop without one.
+  std::set<std::string, std::less<>> real_params{};  ///< Those whose default is a fraction.
 };
 
 /// The longest time that any one step or cost may take: a day.
