@@ -162,7 +162,7 @@ TEST_P(CompiledApi, GivesAKernelMoreSharedMemoryThanCudasDefault) {
   run([](Runtime& runtime) {
     const Kernel kernel = runtime.make_kernel({"k",
                                                "__global__ void k(int* x) { extern __shared__ volatile int "
-                                               "all[]; all[15000] = 7; *x = all[15000]; }"});
+                                               "cells[]; cells[15000] = 7; *x = cells[15000]; }"});
     const Buffer x = runtime.make_buffer(sizeof(int));
     runtime.make_queue().submit(CommandGroup::launch(kernel, {.shared_bytes = 64'000}).argument(write(x)));
     EXPECT_EQ(*x.acquire().data<int>(), 7);

@@ -28,7 +28,13 @@ threads:
   a: [{repeat: n, do: [{kernel: k, read: [table], read_write: [own(0)]}]}]
   b: [{repeat: n, index: i, do: [{kernel: l, read: [table], read_write: [own(i % 1000 != 0)]}]}]
   c: [{repeat: n, do: [{kernel: k, queue: s(0), read_write: [p(0)]}]}]
-  d: [{repeat: n, index: i, do: [{kernel: l, queue: s(1), read_write: [p(1)]}, {host_task: h, queue: s(1), when: i % 5000 == 0}]}])");
+  d:
+    # What is behind a host task gets no back-pressure, so this thread waits for each.
+    - repeat: n / 5000
+      do:
+        - {repeat: 5000, do: [{kernel: l, queue: s(1), read_write: [p(1)]}]}
+        - {wait: done}
+        - {host_task: h, queue: s(1), event: done})");
   };
   Machine machine = open({.device = GetParam()});
   play_on(machine, scenario_with(10'000));

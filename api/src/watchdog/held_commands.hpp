@@ -32,7 +32,8 @@ class HeldCommands {
   /// Applies the rules to the whole log.
   void absorb();
 
-  std::uint64_t unread() const { return logged() - entries_.popped(); }
+  std::uint64_t read() const { return entries_.popped(); }
+  std::uint64_t unread() const { return logged() - read(); }
   bool empty() const { return entries_.empty() && ordering_.pending().empty(); }
   /// As of the last `absorb`.
   const rules::Ordering& ordering() const { return ordering_; }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "dagwright/rules/monitor.hpp"
 
@@ -13,7 +14,9 @@ namespace {
 constexpr auto relaxed = std::memory_order_relaxed;
 constexpr auto release = std::memory_order_release;
 constexpr std::uint64_t commands_between_tidyings = 256;
-/// Past this, the log is read although nothing hangs, so that it does not grow behind one long host task.
+/// The log must not grow behind one long host task or accessor. The watchdog absorbs it once it has been
+/// stuck for so many glimpses, and the submitter if the watchdog falls that far behind.
+constexpr int patience = 10;
 constexpr std::uint64_t most_unread = 2'000'000;
 
 std::atomic<std::uint64_t> watches_begun{0};
@@ -55,7 +58,11 @@ void Watch::submitted(ThreadId /*thread*/, const Command& command) {
 }
 
 void Watch::tidy() {
-  const std::lock_guard lock(mutex_);
+  // The watchdog may be at work on a long log.
+  std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock && commands_.logged() - tidied_at_ < most_unread) return;
+  if (!lock) lock.lock();
+  tidied_at_ = commands_.logged();
   read_logs();
   if (commands_.unread() > most_unread) commands_.absorb();
   logs_device_commands_ = !commands_.empty();
@@ -143,6 +150,10 @@ bool Watch::holds_something(ThreadId id, const Thread& thread) const {
 Watch::Glimpse Watch::glimpse() {
   const std::lock_guard lock(mutex_);
   read_logs();
+  const std::uint64_t read = commands_.read();
+  glimpses_stuck_ =
+      commands_.unread() != 0 && std::exchange(read_at_last_glimpse_, read) == read ? glimpses_stuck_ + 1 : 0;
+  if (glimpses_stuck_ > patience || !commands_.ordering().pending().empty()) commands_.absorb();
   Glimpse seen;
   for (const auto& [id, thread] : threads_) {
     const std::uint64_t change = thread.change;

@@ -87,10 +87,14 @@ class Watch final : public Observer {
 
   const std::uint64_t serial_;
   HeldCommands commands_;
-  bool logs_device_commands_ = false;  ///< For the submitter.
+  // For the submitter.
+  bool logs_device_commands_ = false;
+  std::uint64_t tidied_at_ = 0;
 
   std::mutex mutex_;
   bool ended_ = false;
+  std::uint64_t read_at_last_glimpse_ = 0;
+  int glimpses_stuck_ = 0;
   std::map<ThreadId, Thread> threads_;
   std::map<CommandId, ThreadId> accessor_holders_;
   std::map<std::uint64_t, ThreadId> lock_owners_;
