@@ -37,7 +37,7 @@ class RuntimeCore {
   const bool splits_kernel_cache;
 
  private:
-  Atomic<std::uint64_t> commands_numbered_;
+  alignas(64) Atomic<std::uint64_t> commands_numbered_;  ///< Apart from what workers read.
 };
 
 }  // namespace dagwright

@@ -35,8 +35,9 @@ class AppendLog {
   std::uint64_t popped() const { return popped_; }
   bool empty() const { return popped_ == pushed(); }
   const T& front() const { return oldest_->items[popped_ % chunk_size]; }
-  void pop() {
-    if (++popped_ % chunk_size == 0) delete spare_.exchange(std::exchange(oldest_, oldest_->next));
+  void pop(std::size_t count = 1) {
+    for (std::size_t passed = (popped_ % chunk_size + count) / chunk_size; passed != 0; --passed) shrink();
+    popped_ += count;
   }
 
  private:
@@ -52,6 +53,8 @@ class AppendLog {
     newest_ = newest_->next = spare != nullptr ? spare : new Chunk;
     newest_->next = nullptr;
   }
+
+  [[gnu::noinline]] void shrink() { delete spare_.exchange(std::exchange(oldest_, oldest_->next)); }
 
   Chunk* newest_ = new Chunk;
   std::atomic<std::uint64_t> pushed_{0};

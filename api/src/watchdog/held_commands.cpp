@@ -4,7 +4,7 @@
 
 namespace dagwright {
 
-void HeldCommands::finish(CommandId command) {
+void HeldCommands::finish_out_of_turn(CommandId command) {
   skim();
   if (!entries_.empty() && entries_.front().what.id == command) {
     drop_front();
@@ -23,12 +23,6 @@ void HeldCommands::skim() {
                              : ordering_.pending().empty();
     if (!is_free) return;
   }
-}
-
-void HeldCommands::drop_front() {
-  for (std::uint32_t left = entries_.front().accesses; left != 0; --left) accesses_.pop();
-  for (std::uint32_t left = entries_.front().events; left != 0; --left) events_.pop();
-  entries_.pop();
 }
 
 void HeldCommands::absorb() {

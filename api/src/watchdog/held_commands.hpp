@@ -26,7 +26,10 @@ class HeldCommands {
 
   void add_queue(QueueId queue, bool in_order) { ordering_.add_queue(queue, in_order); }
   /// For a host task or accessor, even one whose entry is yet to be seen.
-  void finish(CommandId command);
+  void finish(CommandId command) {
+    if (!entries_.empty() && entries_.front().what.id == command) return drop_front();
+    finish_out_of_turn(command);
+  }
   /// Drops the oldest entries while they hold nothing up.
   void skim();
   /// Applies the rules to the whole log.
@@ -47,7 +50,12 @@ class HeldCommands {
     std::uint32_t events = 0;
   };
 
-  void drop_front();
+  void drop_front() {
+    accesses_.pop(entries_.front().accesses);
+    events_.pop(entries_.front().events);
+    entries_.pop();
+  }
+  void finish_out_of_turn(CommandId command);
   void finish_absorbed(CommandId command);
 
   AppendLog<Entry> entries_;

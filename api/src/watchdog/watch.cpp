@@ -31,7 +31,7 @@ std::uint64_t Watch::count_alive() {
   return watches_begun - ended;
 }
 
-Watch::Thread& Watch::own() {
+[[gnu::always_inline]] inline Watch::Thread& Watch::own() {
   thread_local std::pair<std::uint64_t, Thread*> last_used;
   if (last_used.first != serial_) last_used = {serial_, &enrol()};
   return *last_used.second;
@@ -57,7 +57,7 @@ void Watch::submitted(ThreadId /*thread*/, const Command& command) {
   if (commands_.logged() % commands_between_tidyings == 0) tidy();
 }
 
-void Watch::tidy() {
+[[gnu::noinline]] void Watch::tidy() {
   // The watchdog may be at work on a long log.
   std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock && commands_.logged() - tidied_at_ < most_unread) return;

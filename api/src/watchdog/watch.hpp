@@ -86,7 +86,8 @@ class Watch final : public Observer {
   bool holds_something(ThreadId id, const Thread& thread) const;
 
   const std::uint64_t serial_;
-  HeldCommands commands_;
+  // Every thread reads the above at every call, so what the submitter writes begins a new cache line.
+  alignas(64) HeldCommands commands_;
   // For the submitter.
   bool logs_device_commands_ = false;
   std::uint64_t tidied_at_ = 0;
