@@ -1,7 +1,7 @@
 format: 1
 description: "NVIDIA H100 80GB HBM3 through cuda"
 basis: measured
-source: "dagwright 0.2.0 calibrate, 2027-01-04; CUDA 13000; 16 cores of Intel(R) Xeon(R) Processor; 200 micro-benchmarks, with a median spread of 4.8% and residual of 2.3%"
+source: "dagwright calibrate, 2027-01-04; CUDA 13000; 16 cores of Intel(R) Xeon(R) Processor; 200 micro-benchmarks, with a median spread of 4.8% and residual of 2.3%; compile is from a second calibration, on a slower host"
 unmeasured: "peer_bandwidth"
 launch: 3.152 us
 launch_argument: 13 ns
@@ -18,7 +18,7 @@ synchronize: 1.311 us
 flush: 0 ns
 allocate: 11.431 us
 free: 4.531 us
-compile: 12368.284 us
+compile: 122835.871 us
 load_cached: 65.219 us
 batch_launch: 1.35 us
 batch_instantiate: 133.736 us

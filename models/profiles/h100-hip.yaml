@@ -1,7 +1,7 @@
 format: 1
 description: "NVIDIA H100 80GB HBM3 through hip"
 basis: measured
-source: "dagwright 0.2.0 calibrate, 2027-01-04; HIP 13000; 16 cores of Intel(R) Xeon(R) Processor; 200 micro-benchmarks, with a median spread of 4.8% and residual of 2.1%"
+source: "dagwright calibrate, 2027-01-04; HIP 13000; 16 cores of Intel(R) Xeon(R) Processor; 200 micro-benchmarks, with a median spread of 4.8% and residual of 2.1%; compile is from a second calibration, on a slower host"
 unmeasured: "peer_bandwidth"
 launch: 3.109 us
 launch_argument: 33 ns
@@ -18,7 +18,7 @@ synchronize: 1.45 us
 flush: 25 ns
 allocate: 11.71 us
 free: 4.619 us
-compile: 12754.207 us
+compile: 91790.506 us
 load_cached: 89.187 us
 batch_launch: 1.41 us
 batch_instantiate: 149.248 us

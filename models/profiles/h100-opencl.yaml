@@ -1,7 +1,7 @@
 format: 1
 description: "NVIDIA H100 80GB HBM3 through opencl"
 basis: measured
-source: "dagwright 0.2.0 calibrate, 2027-01-04; OpenCL driver 580.178.04; 16 cores of Intel(R) Xeon(R) Processor; 167 micro-benchmarks, with a median spread of 5.2% and residual of 2.7%"
+source: "dagwright calibrate, 2027-01-04; OpenCL driver 580.178.04; 16 cores of Intel(R) Xeon(R) Processor; 167 micro-benchmarks, with a median spread of 5.2% and residual of 2.7%; compile is from a second calibration, on a slower host"
 unmeasured: "peer_bandwidth"
 launch: 2.039 us
 launch_argument: 577 ns
@@ -18,7 +18,7 @@ synchronize: 247 ns
 flush: 1.15 us
 allocate: 765.6 us
 free: 309.17 us
-compile: 54772.141 us
+compile: 127618.235 us
 load_cached: 526.58 us
 batch_launch: 0 ns
 batch_instantiate: 0 ns

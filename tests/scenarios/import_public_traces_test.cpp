@@ -66,6 +66,16 @@ TEST(PublicTraces, OneWithNoDeviceWorkIsRefused) {
   EXPECT_THAT(input_error_of([&] { import_trace(path); }), testing::HasSubstr("no kernels, copies or fills"));
 }
 
+TEST(TutorialTrace, PredictsItsModelsTimeUnderCudaGraphs) {
+  // Measured on the H100 that made the trace, by the tutorial's script.
+  constexpr double graphs_ns = 6'340'000;
+  const ImportedTrace imported = import_trace(source_dir() / "examples/profile/small-cnn.json.gz");
+  const scenarios::Scenario what_if =
+      scenarios::parse_scenario({"cnn.yaml", imported.scenario}, {{"host_percent", "0"}});
+  EXPECT_NEAR(static_cast<double>(play_on({}, what_if).elapsed_ns) / graphs_ns, 1, 0.15);
+  EXPECT_GT(imported.device_span_ns, 5 * graphs_ns);
+}
+
 TEST(PublicTraces, TheShippedMi300xModelIsWhatItsTraceGives) {
   const std::filesystem::path path = path_of("mi300-qwen-0.5b.json.gz");
   if (!exists(path)) GTEST_SKIP() << path << " is not here";

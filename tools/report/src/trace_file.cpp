@@ -47,7 +47,7 @@ class TraceWriter {
       add(R"({{"ph":"f","bp":"e",{},"ts":{},"id":{},"name":"runs","cat":"submission"}})",
           place_of(to.track, to.row), microseconds(to.time_ns), command + 1);
     }
-    return "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[" + text_ + "\n]}\n";
+    return R"({"displayTimeUnit":"ns","traceEvents":[)" + text_ + "\n]}\n";
   }
 
  private:

@@ -65,7 +65,11 @@ int count_hardware_queues(Rig& rig) {
     }) < time_ns * 29 / 10;
   };
   int queues = 1;
-  while (queues < most && (overlap(2 * queues) || overlap(2 * queues) || overlap(2 * queues))) queues *= 2;
+  for (int failures = 0; queues < most && failures < 3;) {
+    const bool overlapped = overlap(2 * queues);
+    failures = overlapped ? 0 : failures + 1;
+    if (overlapped) queues *= 2;
+  }
   return queues;
 }
 

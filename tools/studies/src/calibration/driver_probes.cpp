@@ -231,9 +231,9 @@ ProbeGroup transfer_group(const Abilities& abilities) {
 }
 
 Nanoseconds compile_a_new_kernel(const World& world) {
-  KernelDefinition kernel = scenarios::define_data_kernel(0, 2, {});
-  // The driver's own cache has never seen it, and ours keeps no source with that word.
-  const std::string mark = fmt::format("typedef int include_{};\n", std::random_device()());
+  // The driver's own cache has never seen that name, and ours keeps no source with the word "include".
+  KernelDefinition kernel = scenarios::define_data_kernel(std::random_device()(), 2, {});
+  const std::string mark = "// include\n";
   kernel.cuda_source += mark;
   kernel.opencl_source += mark;
   const Nanoseconds began_ns = world.platform.now();

@@ -13,6 +13,9 @@
 namespace dagwright::studies {
 namespace {
 
+constexpr std::size_t fewest_rounds = 3;
+constexpr std::size_t most_rounds = 31;
+
 std::string processor_name() {
   std::ifstream file("/proc/cpuinfo");
   for (std::string line; std::getline(file, line);) {
@@ -42,6 +45,15 @@ void describe_origin(Machine& machine, const OpenOptions& device, Measurements& 
   });
 }
 
+void run_probes(const ProbeGroup& group, Machine& machine, Machine& null, Measurements& measured) {
+  for (const Probe& probe : group.probes) {
+    std::vector<double>& rounds_ns = measured.rounds_ns[probe.name];
+    if (probe.is_slow && rounds_ns.size() == fewest_rounds) continue;
+    rounds_ns.push_back(
+        static_cast<double>(std::max<Nanoseconds>(1, probe.run(probe.on_null ? null : machine))));
+  }
+}
+
 }  // namespace
 
 Measurements measure_device(const OpenOptions& device, Nanoseconds time_ns, const ReportStep& progress) {
@@ -66,22 +78,23 @@ Measurements measure_device(const OpenOptions& device, Nanoseconds time_ns, cons
   }
   Machine null = open(options);
 
-  // The probes take turns, so that the host's drift falls on all alike. The first round only warms up.
-  constexpr int fewest_rounds = 3;
-  constexpr int most_rounds = 31;
   const std::vector<ProbeGroup> groups = probe_groups(measured.facts, measured.has_peer);
-  Clock::duration last_round{};
-  for (int round = measured.simulated ? most_rounds : 0; round <= most_rounds; ++round) {
-    const Clock::time_point began = Clock::now();
-    if (!measured.simulated && round > fewest_rounds && began + last_round > deadline) break;
+  const auto run_round = [&](std::size_t round) {
     for (const ProbeGroup& group : groups) {
       if (progress) progress(fmt::format("measuring {}, round {}", group.name, round + 1));
-      for (const Probe& probe : group.probes) {
-        if (probe.is_slow && measured.rounds_ns[probe.name].size() == fewest_rounds) continue;
-        const Nanoseconds sample_ns = std::max<Nanoseconds>(1, probe.run(probe.on_null ? null : machine));
-        if (round != 0) measured.rounds_ns[probe.name].push_back(static_cast<double>(sample_ns));
-      }
+      run_probes(group, machine, null, measured);
     }
+  };
+  // The probes take turns, so that the host's drift falls on all alike. The first round only warms up, and
+  // the simulator needs no other.
+  run_round(0);
+  if (measured.simulated) return measured;
+  measured.rounds_ns.clear();
+  Clock::duration last_round{};
+  for (std::size_t round = 1;
+       round <= fewest_rounds || (round <= most_rounds && Clock::now() + last_round < deadline); ++round) {
+    const Clock::time_point began = Clock::now();
+    run_round(round);
     last_round = Clock::now() - began;
   }
   return measured;
