@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "dagwright/formats/expression.hpp"
 #include "dagwright/formats/yaml.hpp"
@@ -137,12 +136,13 @@ std::vector<formats::SettingView> describe(const CostModel& model) {
 }
 
 std::string file_text(const CostModel& model) {
-  const auto quoted = [](const std::string& text) {
-    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-  };
-  std::string text = fmt::format("format: 1\ndescription: {}\n", quoted(model.description));
-  for (const formats::SettingView& view : describe(model))
-    text += fmt::format("{}: {}\n", view.key, view.legal_values == "text" ? quoted(view.value) : view.value);
+  std::string text = "format: 1\n";
+  if (!model.description.empty())
+    text += fmt::format("description: {}\n", formats::yaml_quoted(model.description));
+  for (const auto& [key, value, legal_values, meaning] : describe(model)) {
+    if (!value.empty())
+      text += fmt::format("{}: {}\n", key, legal_values == "text" ? formats::yaml_quoted(value) : value);
+  }
   return text;
 }
 

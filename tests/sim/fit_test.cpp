@@ -56,6 +56,7 @@ TEST(Fit, FindsCostsThroughAMaximumAndShrugsOffAnOutlier) {
 TEST(ModelFile, ReadsBackAsItWasWritten) {
   CostModel model = load_model("h100-opencl");
   model.description = "a \"quoted\": #name\nof {two} lines, and µ";
+  model.unmeasured.clear();
   const TemporaryFolder folder;
   const CostModel read = load_model(folder.write("model.yaml", file_text(model)));
   EXPECT_EQ(read.description, model.description);
