@@ -79,7 +79,7 @@ RunReport Machine::record(const std::function<void(Runtime&)>& program, rules::T
   RunReport report;
   if (real) {
     play(*real);
-    driver->report_times();
+    timeline.clock_error_ns = driver->report_times();
   } else {
     report = parts_->simulate(&recorder, play);
   }

@@ -1,6 +1,7 @@
 #include "dagwright/formats/files.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -18,10 +19,14 @@ constexpr std::size_t max_yaml_bytes = std::size_t{64} << 20;
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
-/// Returns whether every byte reached `path`; if not, `errno` says why.
-bool write_through(const std::string& path, std::string_view text, bool durably) {
+/// Returns whether every byte reached `path`; if not, `errno` says why. A draft is new, durable, and has the
+/// permissions of what it is `replacing`.
+bool write_through(const std::string& path, std::string_view text, const char* replacing = nullptr) {
+  const bool durably = replacing != nullptr;
   std::FILE* const file = std::fopen(path.c_str(), durably ? "wbx" : "wb");
   if (file == nullptr) return false;
+  if (struct stat earlier{}; durably && stat(replacing, &earlier) == 0)
+    fchmod(fileno(file), earlier.st_mode & ACCESSPERMS);
   const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size() &&
                        std::fflush(file) == 0 && (!durably || fsync(fileno(file)) == 0);
   return std::fclose(file) == 0 && written;
@@ -84,13 +89,12 @@ void write_file(const std::string& path, std::string_view text) {
   std::error_code ignored;
   // A pipe or a terminal cannot be replaced, and has no earlier contents to keep.
   if (std::filesystem::is_other(path, ignored)) {
-    if (!write_through(path, text, false))
-      fail(Place::named(path), "cannot be written: " + last_system_error());
+    if (!write_through(path, text)) fail(Place::named(path), "cannot be written: " + last_system_error());
     return;
   }
   const std::string target = std::filesystem::weakly_canonical(path, ignored);
   const std::string draft = fmt::format("{}.{}.part", target, getpid());
-  if (write_through(draft, text, true) && std::rename(draft.c_str(), target.c_str()) == 0) return;
+  if (write_through(draft, text, target.c_str()) && std::rename(draft.c_str(), target.c_str()) == 0) return;
   const std::string cause = last_system_error();
   std::filesystem::remove(draft, ignored);
   fail(Place::named(path), "cannot be written: " + cause);

@@ -105,6 +105,26 @@ TEST_F(Pictures, ARunThatCannotBeDrawnIsRefused) {
   EXPECT_FALSE(std::filesystem::exists(folder.path() / "page.html"));
 }
 
+TEST_F(Pictures, NoOutputReplacesAnInputOrAnotherAndEachKeepsItsPermissions) {
+  folder.write("app.yaml", awkward);
+  folder.write("m.yaml", "launch: 1 us");
+  for (const char* const arguments :
+       {"run app.yaml --report ./app.yaml", "run app.yaml --model m.yaml --trace m.yaml",
+        "check app.yaml --dot app.yaml", "compare app.yaml --vary model=m.yaml --csv m.yaml",
+        "verify app.yaml --on host --report app.yaml", "run app.yaml --trace x --report x",
+        "run app.yaml --report .", "run app.yaml --report ''"}) {
+    const Reply reply = dagwright(arguments);
+    EXPECT_EQ(reply.code, 2) << arguments;
+    EXPECT_EQ(reply.out, "");
+  }
+  EXPECT_EQ(contents("app.yaml") + contents("m.yaml"), awkward + std::string("launch: 1 us"));
+  EXPECT_EQ(
+      shell(fmt::format("touch x && chmod 600 x && '{}' run chain --set n=1 --trace x >log && stat -c %a x",
+                        COMMAND_PATH))
+          .out,
+      "600\n");
+}
+
 TEST_F(Pages, OfARunShowsTheTimelineAndNamesAsText) {
   folder.write("odd.yaml", awkward);
   EXPECT_THAT(

@@ -69,6 +69,20 @@ threads:
   EXPECT_NEAR(static_cast<double>(path.time_ns[index_of(Cause::host_work)]), 4e6, 1e4);
 }
 
+TEST(CriticalPath, GoesThroughADestructionAndToTheThreadThatSignalled) {
+  const auto chief_on_path = [](const std::string& first, const std::string& second) {
+    const std::string text =
+        "buffers: {a: 8}\nthreads: {one: [" + first + "], other: [" + second + ", {kernel: last}]}";
+    return chief_of(report::find_critical_path(timeline_of(text)).time_ns);
+  };
+  EXPECT_EQ(chief_on_path("{work: 0}", "{kernel: k, time: 10 ms, write: [a]}, {destroy: a}"), Cause::kernel);
+  EXPECT_EQ(chief_on_path("{work: 10 ms}, {set: f}", "{await: f}"), Cause::host_work);
+  EXPECT_EQ(chief_on_path("{host_task: h, time: 10 ms, do: [{set: f}]}", "{await: f}"), Cause::host_task);
+  EXPECT_EQ(chief_on_path("{kernel: k, time: 10 ms, event: e}, {wait: e}, {send: e, via: c}",
+                          "{receive: e, via: c}"),
+            Cause::kernel);
+}
+
 TEST(Analysis, OfRandomScenariosAccountsForAllOfTheTime) {
   for_random_scenarios({.count = 100}, [](const std::string& text) {
     const Timeline timeline = timeline_of(text, {});

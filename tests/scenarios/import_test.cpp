@@ -23,6 +23,13 @@ double work_us(const ImportedTrace& imported) {
   return static_cast<double>(replay(imported).play.host.work_ns) / 1e3;
 }
 
+TEST(Import, MovesADeviceClockThatRunsBehindTheHosts) {
+  MadeTrace trace;
+  trace.launch("k", 1000, {10, 110});
+  trace.launch("k", 2000, {1010, 1110});
+  EXPECT_NEAR(static_cast<double>(replay(trace.import()).device_span_ns.value()), 1'100'000, 20'000);
+}
+
 TEST(Import, TurnsGapsIntoWorkAndSynchronisationsIntoWaits) {
   MadeTrace trace;
   trace.launch("void ns::scale<float>(int)", 0, {10, 110});

@@ -12,6 +12,7 @@ add_executable(dagwright
   list_command.cpp
   main.cpp
   output.cpp
+  outputs.cpp
   progress.cpp
   run_command.cpp
   run_output.cpp

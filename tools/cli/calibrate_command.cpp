@@ -80,7 +80,6 @@ ExitCode calibrate_command(const CalibrateArguments& arguments, const CommonArgu
   if (common.model && !is_simulated(device.device))
     throw InputError("--model is for --on sim; a real device is measured afresh");
   const Nanoseconds time_ns = std::exchange(device.budget_ns, std::nullopt).value_or(default_time_ns);
-  require_folder_of(arguments.output);
 
   std::optional<Progress> progress(std::in_place);
   const auto show = [&](const std::string& step) { progress->show(step); };
@@ -93,12 +92,12 @@ ExitCode calibrate_command(const CalibrateArguments& arguments, const CommonArgu
   model.source +=
       fmt::format("; {} micro-benchmarks, with a median spread of {:.1f}% and residual of {:.1f}%",
                   calibration.residuals.size(), 100 * summary.median_spread, 100 * summary.median_residual);
-  formats::write_file(arguments.output, file_text(model));
+  formats::write_file(*arguments.output, file_text(model));
   if (common.json) {
-    print_json(json_of(measurements, calibration, arguments.output));
+    print_json(json_of(measurements, calibration, *arguments.output));
     return ExitCode::success;
   }
-  fmt::print("{}: {}, {}\n", arguments.output, model.description, model.measured ? "measured" : "estimated");
+  fmt::print("{}: {}, {}\n", *arguments.output, model.description, model.measured ? "measured" : "estimated");
   print_groups(calibration.residuals);
   if (!model.unmeasured.empty())
     fmt::print("With one device, {} could not be measured; it is an estimate.\n", model.unmeasured);

@@ -60,7 +60,7 @@ struct CompareArguments {
 
 struct CalibrateArguments {
   std::string device;
-  std::string output;
+  std::optional<std::string> output;
 };
 
 struct VerifyArguments {
@@ -85,8 +85,8 @@ struct HuntArguments {
 
 struct ImportArguments {
   std::string trace;
-  std::string output;
-  std::string model_output;
+  std::optional<std::string> output;
+  std::optional<std::string> model_output;
 };
 
 struct ListArguments {

@@ -64,7 +64,6 @@ ExitCode compare_command(const CompareArguments& arguments, const CommonArgument
   const double tolerance = parse_percentage("--fail-if-slower", arguments.tolerance.value_or("3%"));
   const auto baseline =
       arguments.baseline ? std::optional(studies::Baseline(*arguments.baseline)) : std::nullopt;
-  if (arguments.csv) require_folder_of(*arguments.csv);
 
   std::vector<Judged> rankings;
   {

@@ -92,7 +92,6 @@ void print_summary(const HuntRequest& request, const HuntResult& result, double 
 
 ExitCode hunt_command(const HuntArguments& arguments, const CommonArguments& common) {
   HuntRequest request = request_of(arguments, common);
-  if (arguments.output) require_folder_of(*arguments.output);
   const auto began = std::chrono::steady_clock::now();
   const HuntResult result = [&] {
     Progress progress;

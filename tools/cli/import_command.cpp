@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "commands.hpp"
@@ -14,21 +13,9 @@ namespace {
 
 using scenarios::ImportedTrace;
 
-/// Neither file need exist yet.
-void refuse_overwriting(const std::string& output, const std::string& other, const char* cause) {
-  namespace fs = std::filesystem;
-  std::error_code ignored;
-  if (output.empty() || fs::is_other(output, ignored)) return;
-  const auto resolved = [&](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-  };
-  if (fs::equivalent(output, other, ignored) || resolved(output) == resolved(other))
-    throw InputError(fmt::format("{}: {}", output, cause));
-}
-
 Json json_of(const ImportArguments& arguments, const ImportedTrace& imported) {
-  return {{"scenario", arguments.output},
-          {"model", arguments.model_output.empty() ? Json() : Json(arguments.model_output)},
+  return {{"scenario", *arguments.output},
+          {"model", arguments.model_output ? Json(*arguments.model_output) : Json()},
           {"kernels", imported.kernels},
           {"copies", imported.copies},
           {"fills", imported.fills},
@@ -50,7 +37,7 @@ Json json_of(const ImportArguments& arguments, const ImportedTrace& imported) {
 
 void print_summary(const ImportArguments& arguments, const ImportedTrace& imported) {
   const auto readable = [](Nanoseconds time_ns) { return readable_time(static_cast<double>(time_ns)); };
-  fmt::print("{}: {}, {}, {} and {} on {}, over a device span of {}\n", arguments.output,
+  fmt::print("{}: {}, {}, {} and {} on {}, over a device span of {}\n", *arguments.output,
              counted(imported.kernels, "kernel", "kernels"), counted(imported.copies, "copy", "copies"),
              counted(imported.fills, "fill", "fills"), counted(imported.waits, "wait", "waits"),
              counted(imported.streams, "stream", "streams"), readable(imported.device_span_ns));
@@ -71,20 +58,17 @@ void print_summary(const ImportArguments& arguments, const ImportedTrace& import
     fmt::print("Streams stood still for {} with no recorded reason; the param stall_percent scales that\n",
                readable(imported.stall_ns));
   }
-  if (!arguments.model_output.empty())
+  if (arguments.model_output)
     fmt::print("{}: the costs seen in the trace, which include the profiler's overhead\n",
-               arguments.model_output);
+               *arguments.model_output);
 }
 
 }  // namespace
 
 ExitCode import_command(const ImportArguments& arguments, const CommonArguments& common) {
-  refuse_overwriting(arguments.output, arguments.trace, "the scenario would overwrite the trace");
-  refuse_overwriting(arguments.model_output, arguments.trace, "the model would overwrite the trace");
-  refuse_overwriting(arguments.model_output, arguments.output, "the model would overwrite the scenario");
   const ImportedTrace imported = scenarios::import_trace(arguments.trace);
-  if (!arguments.model_output.empty()) formats::write_file(arguments.model_output, imported.model);
-  formats::write_file(arguments.output, imported.scenario);
+  if (arguments.model_output) formats::write_file(*arguments.model_output, imported.model);
+  formats::write_file(*arguments.output, imported.scenario);
   common.json ? print_json(json_of(arguments, imported)) : print_summary(arguments, imported);
   return ExitCode::success;
 }

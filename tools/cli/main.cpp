@@ -7,6 +7,8 @@
 #include "dagwright/error.hpp"
 #include "dagwright/formats/place.hpp"
 #include "dagwright/version.hpp"
+#include "outputs.hpp"
+#include "settings.hpp"
 
 namespace dagwright::cli {
 namespace {
@@ -233,6 +235,17 @@ ExitCode dispatch(int count, char** words) {
     app.exit(error);
     return ExitCode::success;
   }
+  Paths inputs{run.file, import.trace, common.policy, common.model, check.expectations, compare.baseline};
+  for (const auto* const files : {&check.files, &compare.files, &verify.files, &common.plugins})
+    inputs.insert(inputs.end(), files->begin(), files->end());
+  for (const auto* const axes : {&compare.axes, &verify.axes}) {
+    for (const studies::Axis& axis : parse_axes(*axes, common))
+      inputs.insert(inputs.end(), axis.values.begin(), axis.values.end());
+  }
+  require_safe_outputs({common.report, run.trace, check.dot, compare.csv, hunt.output, calibrate.output,
+                        import.output, import.model_output},
+                       inputs);
+
   if (app.got_subcommand("run")) return run_command(run, common);
   if (app.got_subcommand("check")) return check_command(check, common);
   if (app.got_subcommand("compare")) return compare_command(compare, common);

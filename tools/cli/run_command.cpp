@@ -22,9 +22,7 @@ using studies::Outcome;
 class Teller {
  public:
   Teller(const RunSubject& subject, const RunArguments& arguments, const CommonArguments& common)
-      : subject_(subject), trace_(arguments.trace), common_(common) {
-    if (trace_) require_folder_of(*trace_);
-  }
+      : subject_(subject), trace_(arguments.trace), common_(common) {}
 
   bool wants_timeline() const { return trace_ || common_.report; }
 
@@ -43,6 +41,7 @@ class Teller {
     if (common_.report) {
       write_report(common_.report, "run",
                    {{"run", run_json(subject_, result)},
+                    {"description", subject_.scenario.description},
                     {"timeline", timeline != nullptr ? report::timeline_json(*timeline) : Json()}});
     }
     return exit_code_of(result.outcome);

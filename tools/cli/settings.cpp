@@ -2,7 +2,6 @@
 
 #include <boost/algorithm/string.hpp>
 #include <charconv>
-#include <filesystem>
 
 #include "dagwright/formats/expression.hpp"
 
@@ -72,14 +71,7 @@ double parse_percentage(const std::string& option, const std::string& text) {
   return percent / 100;
 }
 
-void require_folder_of(const std::string& output) {
-  std::error_code ignored;
-  if (!is_directory((std::filesystem::path(".") / output).parent_path(), ignored))
-    throw InputError(output + " cannot be written: its folder does not exist");
-}
-
 Settings parse_settings(const CommonArguments& common) {
-  if (common.report) require_folder_of(*common.report);
   Settings settings;
   OpenOptions& machine = settings.machine;
   machine.policy = common.policy;

@@ -29,7 +29,4 @@ std::pair<std::string, std::string> split_setting(const std::string& text, const
 /// The items between commas, of all the lists.
 std::vector<std::string> split_lists(const std::string& option, const std::vector<std::string>& lists);
 
-/// So that a long job does not end with nowhere to write.
-void require_folder_of(const std::string& output);
-
 }  // namespace dagwright::cli

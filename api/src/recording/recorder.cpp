@@ -128,6 +128,7 @@ void Recorder::started_on_host(ThreadId thread, CommandId command) {
   const std::uint32_t index = command_of(command);
   if (index == Timeline::none) return;
   timeline_.commands[index].runner = thread_of(thread).index;
+  if (timeline_.commands[index].kind == rules::CommandKind::host_task) thread_of(thread).host_task = index;
   began_ns_[command] = platform_->now();
 }
 
@@ -150,8 +151,10 @@ void Recorder::blocked(ThreadId thread, const Wait& wait) {
   next_.blocked(thread, wait);
   const std::lock_guard lock(mutex_);
   Thread& waiter = thread_of(thread);
-  const std::uint32_t object = wait.kind == Wait::Kind::queue ? static_cast<std::uint32_t>(wait.object)
-                                                              : command_of(CommandId{wait.object});
+  const bool names_a_command = wait.kind != Wait::Kind::queue && wait.kind != Wait::Kind::buffer;
+  const std::uint32_t object =
+      names_a_command ? command_of(CommandId{wait.object}) : static_cast<std::uint32_t>(wait.object);
+  waiter.awaited = wait.object;
   waiter.wait = {wait.kind,         waiter.index, object, place_of(wait.origin), count_of(timeline_.commands),
                  {platform_->now()}};
   waiter.submitting = Timeline::none;
@@ -167,11 +170,40 @@ void Recorder::unblocked(ThreadId thread) {
   if (waiter.wait.kind > Wait::Kind::other_call && has_room()) timeline_.waits.push_back(waiter.wait);
 }
 
+void Recorder::signalled(std::uint64_t object) {
+  next_.signalled(object);
+  const std::lock_guard lock(mutex_);
+  const Thread& self = thread_of(platform_->current_thread());
+  for (auto& [id, other] : threads_) {
+    if (other.wait.kind >= Wait::Kind::lock && other.awaited == object)
+      other.wait.waker = {self.index, self.host_task, platform_->now()};
+  }
+}
+
 void Recorder::named(Named kind, std::uint64_t id, std::string_view name) {
   next_.named(kind, id, name);
   const std::lock_guard lock(mutex_);
   if (kind == Named::thread) timeline_.threads[thread_of(ThreadId{id}).index] = name;
   if (kind == Named::queue) timeline_.queues.at(id) = name;
+}
+
+/// Until then, a wait to destroy a buffer names the buffer.
+void Recorder::find_last_users() {
+  std::map<BufferId, std::uint32_t> last_users;
+  const auto end_of = [&](std::uint32_t command) {
+    return timeline_.commands[command].execution.value_or(rules::Interval{0, INT64_MAX}).end_ns;
+  };
+  for (std::uint32_t command = 0; command < count_of(declared_); ++command) {
+    for (const Access& access : declared_[command].accesses) {
+      std::uint32_t& last = last_users.try_emplace(access.buffer, command).first->second;
+      if (end_of(command) >= end_of(last)) last = command;
+    }
+  }
+  for (Timeline::Blocking& wait : timeline_.waits) {
+    if (wait.kind != Wait::Kind::buffer) continue;
+    const auto found = last_users.find(BufferId{wait.object});
+    wait.object = found != last_users.end() ? found->second : Timeline::none;
+  }
 }
 
 void Recorder::end() {
@@ -185,6 +217,7 @@ void Recorder::end() {
     commands[operation.command].operation = index;
     commands[operation.command].execution = operation.execution;
   }
+  find_last_users();
   for (std::size_t index = 0; index < commands.size(); ++index) {
     Timeline::Command& command = commands[index];
     const auto& [id, accesses, after] = declared_[index];

@@ -46,6 +46,7 @@ class Recorder final : public Observer {
   void named(Named kind, std::uint64_t id, std::string_view name) override;
   void lock_taken(ThreadId thread, std::uint64_t lock) override { next_.lock_taken(thread, lock); }
   void lock_dropped(std::uint64_t lock) override { next_.lock_dropped(lock); }
+  void signalled(std::uint64_t object) override;
 
  private:
   static constexpr std::uint64_t operation_mark = 0xffff'ffff'0000'0000;
@@ -60,7 +61,9 @@ class Recorder final : public Observer {
   struct Thread {
     std::uint32_t index = 0;
     rules::Timeline::Blocking wait;
+    std::uint64_t awaited = 0;  ///< That wait's object, as it was given.
     std::uint32_t submitting = rules::Timeline::none;
+    std::uint32_t host_task = rules::Timeline::none;  ///< The latest that it ran.
   };
 
   // These need the mutex.
@@ -69,6 +72,7 @@ class Recorder final : public Observer {
   std::uint32_t place_of(Origin origin);
   std::uint32_t command_of(CommandId id) const;
   bool has_room() const;
+  void find_last_users();
 
   rules::Timeline& timeline_;
   Observer nobody_;

@@ -119,7 +119,7 @@ void RecordingDriver::destroy(Stream stream) noexcept {
   real_.destroy(stream);
 }
 
-void RecordingDriver::report_times() {
+Nanoseconds RecordingDriver::report_times() {
   std::map<std::size_t, std::vector<Stamp*>> by_clock;
   for (auto& [device, epoch] : epochs_) by_clock[device].push_back(&epoch.stamp);
   for (StreamState& state : states_) {
@@ -134,6 +134,10 @@ void RecordingDriver::report_times() {
                                 {stamps[0].time_ns, std::max(stamps[0].time_ns, stamps[1].time_ns)});
     }
   }
+  Nanoseconds error_ns = 0;
+  for (const auto& [device, epoch] : epochs_)
+    error_ns = std::max(error_ns, epoch.seen_at_ns - epoch.stamp.time_ns);
+  return error_ns;
 }
 
 Stream RecordingDriver::do_create_stream(DeviceId device, Priority priority) {
@@ -146,9 +150,10 @@ Stream RecordingDriver::do_create_stream(DeviceId device, Priority priority) {
   const std::size_t physical = index_of(device) % traits().physical_devices;
   if (!epochs_.contains(physical)) {
     const DriverEvent epoch = real_.create_event(device);
-    epochs_[physical] = {{platform_.now()}, epoch};
+    epochs_[physical] = {{platform_.now()}, 0, epoch};
     real_.record(stream, epoch);
     real_.wait(epoch);
+    epochs_[physical].seen_at_ns = platform_.now();
   }
   state.epoch = epochs_[physical].event;
   return stream;

@@ -19,8 +19,9 @@ class RecordingDriver final : public Driver {
   RecordingDriver(const World& world, Recorder& recorder, bool simulated);
   ~RecordingDriver() override;
 
-  /// Once every stream is destroyed, gives the recorder the operations' times.
-  void report_times();
+  /// Once every stream is destroyed, gives the recorder the operations' times. Returns how early a device's
+  /// may be, drift apart.
+  Nanoseconds report_times();
 
   void destroy(Stream stream) noexcept override;
   void destroy(DriverEvent event) noexcept override { real_.destroy(event); }
@@ -38,6 +39,7 @@ class RecordingDriver final : public Driver {
   /// A physical device's first event, which an idle stream passed at once.
   struct Epoch {
     Stamp stamp;
+    Nanoseconds seen_at_ns = 0;
     DriverEvent event{};
   };
 

@@ -52,13 +52,13 @@ class OrderCheck {
 
  private:
   /// CUDA gives times as floats, which lose precision as the run goes on. Two devices' clocks are each set by
-  /// the host's, to within a launch's latency and their drift.
+  /// the host's, to within their error and drift.
   bool ended_by(std::uint32_t command, Nanoseconds time_ns) const {
     if (timeline_.simulated) return end_of(timeline_, command) <= time_ns;
     const Nanoseconds run_ns =
         time_ns - (timeline_.calls.empty() ? time_ns : timeline_.calls.front().time.begin_ns);
     const Nanoseconds slack_ns =
-        timeline_.physical_devices > 1 ? 20'000 + run_ns / 2'500 : run_ns / 4'000'000;
+        timeline_.physical_devices > 1 ? timeline_.clock_error_ns + run_ns / 2'500 : run_ns / 4'000'000;
     return end_of(timeline_, command) <= time_ns + slack_ns;
   }
 
@@ -112,7 +112,8 @@ std::vector<std::uint32_t> last_needed_by_waits(const Timeline& timeline) {
       last = later_of(timeline, last, seen);
     }
     if (wait.object == Timeline::none) continue;
-    if (wait.kind == Wait::Kind::event || wait.kind == Wait::Kind::poll) needs[index] = wait.object;
+    if (wait.kind == Wait::Kind::event || wait.kind == Wait::Kind::poll || wait.kind == Wait::Kind::buffer)
+      needs[index] = wait.object;
     if (wait.kind == Wait::Kind::accessor) needs[index] = last_followed_by(timeline, wait.object);
     if (wait.kind == Wait::Kind::queue) needs[index] = last_of_queue[wait.object];
   }

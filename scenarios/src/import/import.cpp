@@ -91,11 +91,18 @@ ImportedTrace import_file(const std::string& path) {
   imported.recorded_edges = edges.recorded;
   imported.inferred_edges = edges.inferred;
   const std::string file_name = std::filesystem::path(path).filename();
+  const std::string stalls =
+      imported.stall_ns == 0 ? ""
+                             : fmt::format(
+                                   " Streams stood still for {} for no recorded reason. That runs, and is "
+                                   "drawn, as part of the kernels before it; stall_percent=0 leaves it out.",
+                                   formats::exact_time(imported.stall_ns));
   WrittenScenario scenario = write_scenario(
       timeline, costs, plan,
       fmt::format("Imported from {}, where the device was active for {}. Cross-stream edges: {} recorded, {} "
-                  "inferred.",
-                  file_name, formats::exact_time(imported.device_span_ns), edges.recorded, edges.inferred));
+                  "inferred.{}",
+                  file_name, formats::exact_time(imported.device_span_ns), edges.recorded, edges.inferred,
+                  stalls));
   imported.scenario = std::move(scenario.text);
   imported.steps = scenario.steps;
   imported.model = write_model(

@@ -39,6 +39,7 @@ Timeline::Timeline(Trace& recorded) : trace(recorded) {
                             std::tie(other.stream, other.on_device.begin_ns, other.correlation);
                    });
   index_calls();
+  correct_skew(recorded.operations);
   make_commands();
   std::stable_sort(commands.begin(), commands.end(), [](const auto& one, const auto& other) {
     return std::tie(one.submitted, one.on_device.begin_ns) <
@@ -62,6 +63,20 @@ void Timeline::index_calls() {
   }
   std::stable_sort(by_correlation_.begin(), by_correlation_.end(),
                    [](const auto* one, const auto* other) { return key_of(*one) < key_of(*other); });
+}
+
+void Timeline::correct_skew(std::vector<TracedOperation>& operations) const {
+  std::size_t early = 0;
+  Nanoseconds skew_ns = 0;
+  for (const TracedOperation& operation : operations) {
+    const TracedCall* const call = find_call(key_of(operation), operation.on_device.begin_ns);
+    if (call == nullptr || call->on_host.begin_ns - operation.on_device.begin_ns <= clock_skew_ns) continue;
+    ++early;
+    skew_ns = std::max(skew_ns, call->on_host.begin_ns - operation.on_device.begin_ns);
+  }
+  if (4 * early <= operations.size()) return;
+  for (TracedOperation& operation : operations)
+    operation.on_device = {operation.on_device.begin_ns + skew_ns, operation.on_device.end_ns + skew_ns};
 }
 
 void Timeline::make_commands() {

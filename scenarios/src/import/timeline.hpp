@@ -83,6 +83,8 @@ struct Timeline {
 
  private:
   void index_calls();
+  /// If over a quarter start before their calls, the clocks disagree, and all are moved until none does.
+  void correct_skew(std::vector<TracedOperation>& operations) const;
   void make_commands();
   void place_on_host(std::span<TimedCommand> of_stream) const;
   void place_without_call(TimedCommand& command, const TimedCommand* predecessor) const;

@@ -26,6 +26,12 @@ void ProgramSync::announce(const Change& change) {
   changed_.notify_all();
 }
 
+template <class Change>
+void ProgramSync::signal(const SyncName& name, const Change& change) {
+  if (world_.observer != nullptr) world_.observer->signalled(number_of(name));
+  announce(change);
+}
+
 void ProgramSync::start_together() {
   if (threads_ == 1) return;
   announce([](State& state) { ++state.started; });
@@ -44,14 +50,14 @@ void ProgramSync::lock(const SyncName& mutex) {
 }
 
 void ProgramSync::unlock(const SyncName& mutex) {
-  announce([&](State& state) {
+  signal(mutex, [&](State& state) {
     state.locked.erase(mutex.key());
     if (world_.observer != nullptr) world_.observer->lock_dropped(number_of(mutex));
   });
 }
 
 void ProgramSync::set(const SyncName& flag) {
-  announce([&](State& state) { state.flags.insert(flag.key()); });
+  signal(flag, [&](State& state) { state.flags.insert(flag.key()); });
 }
 
 void ProgramSync::await(const SyncName& flag) {
@@ -61,7 +67,7 @@ void ProgramSync::await(const SyncName& flag) {
 }
 
 void ProgramSync::send(const SyncName& channel, Event event) {
-  announce([&](State& state) { state.channels[channel.key()].push_back(event); });
+  signal(channel, [&](State& state) { state.channels[channel.key()].push_back(event); });
 }
 
 Event ProgramSync::receive(const SyncName& channel) {

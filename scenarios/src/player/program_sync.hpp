@@ -65,6 +65,8 @@ class ProgramSync {
   void when(Wait::Kind kind, const SyncName& name, const Ready& ready, const Change& change);
   template <class Change>
   void announce(const Change& change);
+  template <class Change>
+  void signal(const SyncName& name, const Change& change);
 
   const World& world_;
   std::size_t threads_;

@@ -84,7 +84,7 @@ function showTimeline(timeline) {
 }
 
 {
-  const {run, timeline} = /** @type {RunPage} */ (pageData());
+  const {run, description, timeline} = /** @type {RunPage} */ (pageData());
   const where =
       run.model ? `simulated with model ${run.model} (${run.model_basis})` : `on ${run.device_name || run.device}`;
   const figures = run.elapsed_ns === null ?
@@ -94,6 +94,7 @@ function showTimeline(timeline) {
   show(
       html('h1', '', run.file, ' ', html('span', run.outcome === 'completed' ? 'good' : 'bad', run.outcome)),
       html('p', '', `Policy ${run.policy}, ${where}${figures}.`));
+  if (description) show(html('p', 'note', description));
   if (run.explanation) show(html('pre', '', run.explanation));
   if (timeline) showTimeline(timeline);
 }

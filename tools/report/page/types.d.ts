@@ -41,6 +41,7 @@ interface TimelineData {
 
 interface RunPage {
   run: RunResult;
+  description: string;
   timeline: TimelineData | null;
 }
 

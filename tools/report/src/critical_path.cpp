@@ -46,6 +46,7 @@ class PathFinder {
     Interval time;
     bool is_wait = false;
     std::uint32_t command = none;
+    Timeline::Signal waker{};
   };
 
   Nanoseconds end_of(std::uint32_t command) const {
@@ -57,14 +58,18 @@ class PathFinder {
 
   /// The nodes of a batch all come after the item before it.
   void link_streams() {
-    std::vector<std::uint32_t> last(timeline_.streams.size(), none);
-    std::vector<std::uint32_t> before_item(timeline_.streams.size(), none);
+    struct Tail {
+      std::uint32_t last = none;
+      std::uint32_t before_item = none;
+    };
+    std::vector<Tail> tails(timeline_.streams.size());
     for (std::size_t index = 0; index < timeline_.operations.size(); ++index) {
       const Timeline::Operation& operation = timeline_.operations[index];
+      auto& [last, before_item] = tails[operation.stream];
       if (operation.batch == none || timeline_.batches[operation.batch].first_operation == index)
-        before_item[operation.stream] = last[operation.stream];
-      before_in_stream_[index] = before_item[operation.stream];
-      last[operation.stream] = later_of(last[operation.stream], operation.command);
+        before_item = last;
+      before_in_stream_[index] = before_item;
+      last = later_of(last, operation.command);
     }
   }
 
@@ -73,7 +78,7 @@ class PathFinder {
     for (std::size_t index = 0; index < needs.size(); ++index) {
       const Timeline::Blocking& wait = timeline_.waits[index];
       doings_[wait.thread].push_back(
-          {wait.time, true, end_of(needs[index]) > wait.time.begin_ns ? needs[index] : none});
+          {wait.time, true, end_of(needs[index]) > wait.time.begin_ns ? needs[index] : none, wait.waker});
     }
     for (std::uint32_t index = 0; index < commands_.size(); ++index)
       doings_[commands_[index].submitter].push_back({commands_[index].submission, false, index});
@@ -117,12 +122,20 @@ class PathFinder {
 
   /// Back as far as `floor_ns`, or to a wait that held the thread up. Returns what that waited for.
   std::uint32_t along_thread(std::uint32_t thread, Nanoseconds floor_ns) {
-    const std::vector<Doing>& doings = doings_[thread];
-    auto doing = std::partition_point(doings.begin(), doings.end(),
-                                      [&](const Doing& one) { return one.time.begin_ns < now_ns_; });
-    while (doing != doings.begin() && now_ns_ > floor_ns) {
+    const auto latest_of = [&](const std::vector<Doing>& doings) {
+      return std::partition_point(doings.begin(), doings.end(),
+                                  [&](const Doing& one) { return one.time.begin_ns < now_ns_; });
+    };
+    for (auto doing = latest_of(doings_[thread]); doing != doings_[thread].begin() && now_ns_ > floor_ns;) {
       --doing;
       go_back_to(std::max(doing->time.end_ns, floor_ns), Cause::host_work, none);
+      if (const Timeline::Signal waker = doing->waker; waker.thread != none && waker.time_ns < now_ns_) {
+        go_back_to(std::max(waker.time_ns, floor_ns), Cause::latency, none);
+        if (end_of(waker.host_task) != INT64_MIN) return waker.host_task;
+        thread = waker.thread;
+        doing = latest_of(doings_[thread]);
+        continue;
+      }
       if (doing->is_wait && doing->command != none && !visited_[doing->command]) {
         go_back_to(std::max(end_of(doing->command), floor_ns), Cause::latency, doing->command);
         return doing->command;

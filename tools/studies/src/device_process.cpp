@@ -60,9 +60,7 @@ RunResult carry_out(DeviceProcess::Job job, const scenarios::Scenario& scenario,
   }
   rules::Timeline timeline;
   result = run_once(scenario, machine, false, &timeline);
-  if (const std::optional<std::string> misorder =
-          result.outcome == Outcome::completed ? find_misorder(timeline) : std::nullopt)
-    return {Outcome::wrong_data, *misorder};
+  if (result.outcome == Outcome::completed) result.explanation = find_misorder(timeline).value_or("");
   return result;
 }
 

@@ -14,7 +14,7 @@ class DeviceProcess {
  public:
   enum class Job : std::uint8_t {
     time,
-    check_order,    ///< A misorder is told as wrong data.
+    check_order,    ///< A misorder is the explanation of a run that completed.
     bare_launches,  ///< On the trial's device. The elapsed time is that of one launch.
   };
 

@@ -15,8 +15,10 @@ void check_order(Verification::Row& row, std::size_t trial, DeviceProcess& devic
   if (!row.measured.completed() || row.measured.result.play.commands > rules::Timeline::max_commands / 2)
     return;
   const RunResult recorded = device.run(trial, Job::check_order);
-  row.order_checked = recorded.outcome != Outcome::out_of_budget;
-  if (row.order_checked && recorded.outcome != Outcome::completed) row.misorder = recorded.explanation;
+  row.order_checked = recorded.outcome == Outcome::completed;
+  if (row.order_checked && !recorded.explanation.empty()) row.misorder = recorded.explanation;
+  // Recording is slower, so only running out of budget is excused.
+  if (!row.order_checked && recorded.outcome != Outcome::out_of_budget) row.measured.result = recorded;
 }
 
 void measure_on_device(std::vector<Trial> trials, const CompareRequest& request, Verification& verification) {

@@ -68,6 +68,8 @@ class Observer {
   virtual void named(Named /*kind*/, std::uint64_t /*id*/, std::string_view /*name*/) {}
   virtual void lock_taken(ThreadId /*thread*/, std::uint64_t /*lock*/) {}
   virtual void lock_dropped(std::uint64_t /*lock*/) {}
+  /// The current thread is about to unlock, set or send on what a `Wait` would name by that number.
+  virtual void signalled(std::uint64_t /*object*/) {}
 };
 
 /// Reports the calling thread as blocked for as long as this lives.

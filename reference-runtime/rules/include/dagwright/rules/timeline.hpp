@@ -61,18 +61,27 @@ struct Timeline {
     Interval time;
   };
 
+  /// An unlock, a set or a send of the program's own.
+  struct Signal {
+    std::uint32_t thread = none;
+    std::uint32_t host_task = none;  ///< That the thread was running.
+    Nanoseconds time_ns = 0;
+  };
+
   /// A wait that returned.
   struct Blocking {
     Wait::Kind kind{};
     std::uint32_t thread = 0;
-    std::uint32_t object = none;  ///< The command or queue.
+    std::uint32_t object = none;  ///< The command or queue; for a buffer, its user that ended last.
     std::uint32_t place = 0;
     std::uint32_t commands_before = 0;
     Interval time;
+    Signal waker{};  ///< The last during a wait for the program's own synchronisation.
   };
 
   bool simulated = false;
   std::uint32_t physical_devices = 1;
+  Nanoseconds clock_error_ns = 0;  ///< How much too early a device's times may be, drift apart.
   std::optional<Interval> played;  ///< For whoever knows which part was not set-up.
   std::vector<std::string> texts{""};
   std::vector<std::string> threads;  ///< Their names.
