@@ -6,6 +6,8 @@
 #include <charconv>
 #include <filesystem>
 
+#include "step_syntax.hpp"
+
 namespace dagwright::scenarios {
 namespace {
 
@@ -82,12 +84,12 @@ Parameter read_parameter(const Node& node, const Declarations& declarations, con
   const Reference storage =
       declarations.names.refer(node, {NameKind::buffer, NameKind::memory}, declarations.scope);
   std::size_t mode = 0;
-  for (const auto& [key, named] : {std::pair("read", AccessMode::read),
-                                   {"write", AccessMode::write},
-                                   {"read_write", AccessMode::read_write}}) {
+  const std::vector<std::string> keys = mode_names();
+  for (std::size_t place = 0; place < keys.size(); ++place) {
+    const std::string& key = keys[place];
     const Node* const list = written.find(key);
     for (const Node* const item : list != nullptr ? list->items() : std::vector<const Node*>())
-      mode |= item->text(key) == node.text("a parameter") ? index_of(named) : 0;
+      mode |= item->text(key) == node.text("a parameter") ? index_of(mode_at(place)) : 0;
   }
   const AccessReference access{storage, mode != 0 ? static_cast<AccessMode>(mode) : AccessMode::read_write};
   if (mode == 0) step.accesses.push_back(access);

@@ -16,9 +16,6 @@ using formats::quoted;
 
 constexpr std::uint32_t max_steps = 2'000'000;
 
-AccessMode mode_at(std::size_t index) { return static_cast<AccessMode>(index + 1); }
-std::vector<std::string> mode_names() { return {"read", "write", "read_write"}; }
-
 }  // namespace
 
 ThreadScript StepReader::read_thread(const std::string& name, const Node& steps) {

@@ -20,4 +20,8 @@ struct RecognisedStep {
 /// step does not take, or may not stand in this setting.
 RecognisedStep recognise_step(const formats::Node& node, StepSetting setting);
 
+inline std::vector<std::string> mode_names() { return {"read", "write", "read_write"}; }
+/// By its place among those names.
+inline AccessMode mode_at(std::size_t index) { return static_cast<AccessMode>(index + 1); }
+
 }  // namespace dagwright::scenarios
