@@ -3,6 +3,9 @@ dagwright_library(dagwright
   src/machine.cpp
   src/policies.cpp
   src/recording/device_clock.cpp
+  src/recording/device_timer.cpp
+  src/recording/journal.cpp
+  src/recording/journal_file.cpp
   src/recording/recorder.cpp
   src/recording/recording_driver.cpp
   src/schedulers.cpp

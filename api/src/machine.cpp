@@ -1,4 +1,6 @@
 #include <chrono>
+#include <list>
+#include <mutex>
 #include <utility>
 
 #include "dagwright/catalog.hpp"
@@ -7,6 +9,7 @@
 #include "dagwright/rules/monitor.hpp"
 #include "dagwright/sim/simulation.hpp"
 #include "devices.hpp"
+#include "recording/journal.hpp"
 #include "recording/recording_driver.hpp"
 #include "watchdog/watchdog.hpp"
 
@@ -19,6 +22,8 @@ struct Machine::Parts {
   CostModel model;
   hw::ThreadPlatform platform;
   std::unique_ptr<Driver> driver;  ///< Null in the simulator.
+  std::mutex journals_mutex;
+  std::list<Journal> journals;  ///< Under `dagwright record`, one for each runtime.
   std::optional<Watchdog> watchdog;
   std::optional<rules::Monitor> monitor;
   std::optional<sim::Simulation> simulation;  ///< The latest.
@@ -29,11 +34,40 @@ struct Machine::Parts {
   Observer* new_monitor() { return options.monitor ? &monitor.emplace() : nullptr; }
   RunReport simulate(Observer* observer, const std::function<void(const World&)>& body);
 
+  /// Null unless the process is being recorded.
+  Journal* new_journal(Observer* next);
+  void note_hang();
+  Runtime make_real_runtime();
+
   void play(const World& world, const std::function<void(Runtime&)>& program) const {
     Runtime runtime(world, make_scheduler);
     program(runtime);
   }
 };
+
+Journal* Machine::Parts::new_journal(Observer* next) {
+  const char* const folder = Journal::wanted_in();
+  if (folder == nullptr) return nullptr;
+  const std::lock_guard lock(journals_mutex);
+  journals.remove_if([](Journal& journal) { return journal.has_ended(); });
+  return &journals.emplace_back(folder, next);
+}
+
+void Machine::Parts::note_hang() {
+  const std::lock_guard lock(journals_mutex);
+  for (Journal& journal : journals) {
+    if (!journal.has_ended()) journal.note_hang();
+  }
+}
+
+Runtime Machine::Parts::make_real_runtime() {
+  World world = real_world();
+  if (Journal* const journal = new_journal(world.observer)) {
+    journal->begin(world, false);
+    world.observer = journal;
+  }
+  return {world, make_scheduler};
+}
 
 RunReport Machine::Parts::simulate(Observer* observer, const std::function<void(const World&)>& body) {
   sim::SimulationOptions settings{options.devices, options.shared_context, options.seed,
@@ -56,10 +90,19 @@ Machine::~Machine() = default;
 
 RunReport Machine::run(const std::function<void(Runtime&)>& program) {
   parts_->model.choose_scheduler(parts_->scheduler_name);
-  const auto play = [&](const World& world) { parts_->play(world, program); };
-  if (!parts_->driver) return parts_->simulate(parts_->new_monitor(), play);
-  play(parts_->real_world());
-  return {};
+  if (parts_->driver) {
+    Runtime runtime = parts_->make_real_runtime();
+    program(runtime);
+    return {};
+  }
+  Observer* const monitor = parts_->new_monitor();
+  Journal* const journal = parts_->new_journal(monitor);
+  RunReport report = parts_->simulate(journal != nullptr ? journal : monitor, [&](const World& world) {
+    if (journal != nullptr) journal->begin(world, true);
+    parts_->play(world, program);
+  });
+  if (report.ending == RunReport::Ending::deadlock) parts_->note_hang();
+  return report;
 }
 
 RunReport Machine::record(const std::function<void(Runtime&)>& program, rules::Timeline& timeline) {
@@ -97,7 +140,7 @@ RunReport Machine::run_bare(const std::function<void(const World&)>& program) {
 
 Runtime Machine::make_runtime() {
   if (!parts_->driver) throw InputError("a simulated runtime exists only inside Machine::run");
-  return {parts_->real_world(), parts_->make_scheduler};
+  return parts_->make_real_runtime();
 }
 
 void Machine::set_policy(const std::string& policy, const std::map<std::string, std::string>& options) {
@@ -129,9 +172,15 @@ Machine open(const OpenOptions& options) {
   machine.set_policy(options.policy, options.policy_options);
   parts.model = load_model(options.model, options.model_costs);
   if (const DeviceChoice device = DeviceChoice::parse(options.device); !device.simulated()) {
+    const bool timed = options.timed || Journal::wanted_in() != nullptr;
     parts.driver = open_driver(device.kind, parts.platform,
-                               {device.number, options.devices, options.shared_context, options.timed});
-    if (options.monitor && options.on_hang) parts.watchdog.emplace(options.stall_ns, options.on_hang);
+                               {device.number, options.devices, options.shared_context, timed});
+    if (options.monitor && options.on_hang) {
+      parts.watchdog.emplace(options.stall_ns, [&parts](const Hang& hang) {
+        if (hang.kind == Hang::Kind::deadlock) parts.note_hang();
+        parts.options.on_hang(hang);
+      });
+    }
   }
   return machine;
 }

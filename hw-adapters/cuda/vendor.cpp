@@ -33,6 +33,8 @@ DeviceFacts describe(int ordinal) {
   };
   std::array<char, 256> device_name{};
   int driver = 0;
+  std::size_t memory_bytes = 0;
+  check(cuDeviceTotalMem(&memory_bytes, device), "describing the device");
   check(cuDeviceGetName(device_name.data(), device_name.size(), device), "describing the device");
   check(cuDriverGetVersion(&driver), "asking for the driver's version");
   const std::uint32_t capability = 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
@@ -41,7 +43,9 @@ DeviceFacts describe(int ordinal) {
           "CUDA " + std::to_string(driver),
           attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) *
               attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
-          {"--gpu-architecture=sm_" + std::to_string(capability)}};
+          {"--gpu-architecture=sm_" + std::to_string(capability)},
+          attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+          memory_bytes};
 }
 
 std::string explain(Result result) {

@@ -90,10 +90,10 @@ inline Result allocate_pinned(void** memory, std::size_t bytes) {
   return cuMemHostAlloc(memory, bytes, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP);
 }
 inline Result allocate(void** memory, std::size_t bytes) {
-  Address address = 0;
-  const Result result = cuMemAlloc(&address, bytes);
-  *memory = reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
-  return result;
+  return cuMemAlloc(reinterpret_cast<Address*>(memory), bytes);
+}
+inline Result allocate_managed(void** memory, std::size_t bytes) {
+  return cuMemAllocManaged(reinterpret_cast<Address*>(memory), bytes, CU_MEM_ATTACH_GLOBAL);
 }
 inline Result free(void* memory) { return cuMemFree(address_of(memory)); }
 inline Result copy(const Copy& copy, NativeStream stream) {

@@ -47,7 +47,7 @@ LoadedKernel Device::load(const KernelDefinition& kernel) {
   const ContextScope scope(context_);
   if (kernel.on_stream) return {.name = kernel.name, .on_stream = kernel.on_stream};
   if (auto* const native = static_cast<vendor::NativeFunction>(kernel.native))
-    return {native, kernel.name, vendor::parameter_sizes(nullptr, native)};
+    return {native, kernel.name, vendor::parameter_sizes(nullptr, native), kernel.native_awaits_predecessor};
   const std::pair key(kernel.name, kernel.cuda_source.empty() ? kernel.binary : kernel.cuda_source);
   if (key.second.empty())
     throw DeviceError("kernel " + kernel.name + " has no " + vendor::name +

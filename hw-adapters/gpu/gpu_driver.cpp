@@ -90,6 +90,8 @@ class GpuDriver final : public Driver {
     delete &from_handle<PlanRecord>(plan);
   }
 
+  DriverEvent create_timed_event(DeviceId device) override { return new_event(device, true); }
+
   Nanoseconds time_between(DriverEvent from, DriverEvent to) override {
     float time_ms = 0;
     const ContextScope scope(from_handle<EventRecord>(from).context);
@@ -113,11 +115,12 @@ class GpuDriver final : public Driver {
     return to_handle<Stream>(new StreamRecord{physical(device).context(), stream});
   }
 
-  DriverEvent do_create_event(DeviceId device) override {
+  DriverEvent do_create_event(DeviceId device) override { return new_event(device, traits().timed_events); }
+
+  DriverEvent new_event(DeviceId device, bool timed) {
     const ContextScope scope(physical(device).context());
     NativeEvent event = nullptr;
-    check(vendor::create_event(&event, traits().timed_events ? 0 : vendor::untimed_event),
-          "creating an event");
+    check(vendor::create_event(&event, timed ? 0 : vendor::untimed_event), "creating an event");
     return to_handle<DriverEvent>(new EventRecord{physical(device).context(), event});
   }
 
@@ -125,8 +128,10 @@ class GpuDriver final : public Driver {
     const ContextScope scope(physical(device).context());
     const bool pinned = kind == MemoryKind::pinned;
     void* memory = nullptr;
-    vendor::Result result =
-        pinned ? vendor::allocate_pinned(&memory, bytes) : vendor::allocate(&memory, bytes);
+    const auto allocate = pinned                       ? vendor::allocate_pinned
+                          : kind == MemoryKind::shared ? vendor::allocate_managed
+                                                       : vendor::allocate;
+    vendor::Result result = allocate(&memory, bytes);
     if (result != vendor::success)
       throw_failure(result, ("allocating " + std::to_string(bytes) + " bytes").c_str());
     if (pinned) return std::memset(memory, 0, bytes);
@@ -218,8 +223,11 @@ std::unique_ptr<Driver> open(Platform& /*platform*/, const DriverRequest& reques
   const DeviceFacts& first = devices.front()->facts();
   DriverTraits traits{first.name, request.devices, count, first.resident_threads};
   traits.driver_version = first.driver_version;
+  traits.compute_units = first.compute_units;
+  traits.memory_bytes = first.memory_bytes;
   traits.batches = vendor::has_batches;
   traits.pageable_copy_blocks = true;
+  traits.has_shared_memory = true;
   traits.timed_events = request.timed_events;
   return std::make_unique<GpuDriver>(std::move(traits), std::move(devices));
 }

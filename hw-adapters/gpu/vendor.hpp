@@ -19,6 +19,8 @@ struct DeviceFacts {
   std::string driver_version;
   std::uint32_t resident_threads = 0;
   std::vector<std::string> compiler_options;
+  std::uint32_t compute_units = 0;
+  std::size_t memory_bytes = 0;
 };
 
 namespace vendor {

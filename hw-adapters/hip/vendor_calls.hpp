@@ -105,6 +105,9 @@ inline Result allocate_pinned(void** memory, std::size_t bytes) {
   return hipHostMalloc(memory, bytes, hipHostMallocPortable | hipHostMallocMapped | hipHostMallocCoherent);
 }
 inline Result allocate(void** memory, std::size_t bytes) { return hipMalloc(memory, bytes); }
+inline Result allocate_managed(void** memory, std::size_t bytes) {
+  return hipMallocManaged(memory, bytes, hipMemAttachGlobal);
+}
 inline Result copy(const Copy& copy, NativeStream stream) {
   return hipMemcpyAsync(copy.to, copy.from, copy.bytes, hipMemcpyDefault, stream);
 }

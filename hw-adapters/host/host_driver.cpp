@@ -1,3 +1,6 @@
+#include <sched.h>
+#include <unistd.h>
+
 #include "dagwright/hw/adapter.hpp"
 #include "dagwright/seams/host_memory.hpp"
 #include "handles.hpp"
@@ -10,12 +13,17 @@ constexpr const char* device_name = "CPU threads";
 
 struct HostEvent {
   Guarded<HostStream::Mark> mark;
+  bool timed;
   Nanoseconds reached_at_ns = 0;
 };
 
 DriverTraits traits_for(const DriverRequest& request) {
   DriverTraits traits{device_name, request.devices, request.devices};
   traits.timed_events = request.timed_events;
+  traits.has_shared_memory = true;
+  cpu_set_t allowed;
+  traits.compute_units = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  traits.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   return traits;
 }
 
@@ -31,6 +39,7 @@ class HostDriver final : public Driver {
   void destroy(DriverEvent event) noexcept override { delete &from_handle<HostEvent>(event); }
   void destroy(Function /*function*/) noexcept override {}
 
+  DriverEvent create_timed_event(DeviceId /*device*/) override { return new_event(true); }
   Nanoseconds time_between(DriverEvent from, DriverEvent to) override {
     return from_handle<HostEvent>(to).reached_at_ns - from_handle<HostEvent>(from).reached_at_ns;
   }
@@ -39,8 +48,9 @@ class HostDriver final : public Driver {
   Stream do_create_stream(DeviceId /*device*/, Priority /*priority*/) override {
     return to_handle<Stream>(new HostStream(platform_));
   }
-  DriverEvent do_create_event(DeviceId /*device*/) override {
-    return to_handle<DriverEvent>(new HostEvent{Guarded<HostStream::Mark>(platform_)});
+  DriverEvent do_create_event(DeviceId /*device*/) override { return new_event(traits().timed_events); }
+  DriverEvent new_event(bool timed) {
+    return to_handle<DriverEvent>(new HostEvent{Guarded<HostStream::Mark>(platform_), timed});
   }
 
   void* do_allocate(MemoryKind /*kind*/, DeviceId /*device*/, std::size_t bytes) override {
@@ -67,7 +77,8 @@ class HostDriver final : public Driver {
   }
 
   void do_record(Stream stream, DriverEvent event) override {
-    if (traits().timed_events) stream_of(stream).add(&from_handle<HostEvent>(event).reached_at_ns);
+    if (from_handle<HostEvent>(event).timed)
+      stream_of(stream).add(&from_handle<HostEvent>(event).reached_at_ns);
     const HostStream::Mark tail = stream_of(stream).tail();
     *from_handle<HostEvent>(event).mark.lock() = tail;
   }

@@ -45,9 +45,16 @@ void SubBuffer::refuse_range() {
   throw InputError("a sub-buffer must be a non-empty range within its buffer");
 }
 
+void* SubBuffer::address_on(DeviceId device) const {
+  storage_->core().require(device);
+  return storage_->allocate_on(device) + range_.begin;
+}
+
+void* SubBuffer::address_on_host() const { return storage_->allocate_on_host() + range_.begin; }
+
 HostAccessor SubBuffer::acquire(AccessMode mode, const Identity& identity, Origin origin) const {
   RuntimeCore& core = storage_->core();
-  std::byte* const data = storage_->allocate_on_host() + range_.begin;
+  void* const data = address_on_host();
   Command command = host_access(access(mode), identity, origin);
   const Event event = core.submit(command);
   {
@@ -70,34 +77,35 @@ Buffer::Buffer(Buffer&&) noexcept = default;
 
 Buffer& Buffer::operator=(Buffer&& other) noexcept {
   if (this != &other) {
-    destroy_quietly();
+    end_quietly();
     owned_ = std::move(other.owned_);
     SubBuffer::operator=(other);
   }
   return *this;
 }
 
-Buffer::~Buffer() { destroy_quietly(); }
+Buffer::~Buffer() { end_quietly(); }
 
-void Buffer::reserve_on(DeviceId device) const {
-  owned_->core().require(device);
-  owned_->allocate_on(device);
-}
+void Buffer::reserve_on(DeviceId device) const { address_on(device); }
 
-void Buffer::reserve_on_host() const { owned_->allocate_on_host(); }
+void Buffer::reserve_on_host() const { address_on_host(); }
 
-void Buffer::destroy(Origin origin) {
+void Buffer::destroy(Origin origin) { end(true, origin); }
+
+void Buffer::discard(Origin origin) { end(false, origin); }
+
+void Buffer::end(bool writes_back, Origin origin) {
   if (!owned_ || owned_->released()) refuse_destroyed_buffer();
-  destroy_quietly(origin);
+  end_quietly(writes_back, origin);
   owned_->core().errors.throw_if_device_failed();
 }
 
-void Buffer::destroy_quietly(Origin origin) noexcept {
+void Buffer::end_quietly(bool writes_back, Origin origin) noexcept {
   if (!owned_ || owned_->released()) return;
   RuntimeCore& core = owned_->core();
   const Access whole = read(*this);
   const ObservedWait observed(core.world, {Wait::Kind::buffer, index_of(whole.buffer), origin, {}});
-  if (owned_->has_host_data()) {
+  if (writes_back && owned_->has_host_data()) {
     Command write_back = host_access(whole, {}, origin);
     const Completion access = core.scheduler->submit(write_back);
     core.scheduler->await_access(access);

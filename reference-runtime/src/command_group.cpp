@@ -1,5 +1,7 @@
 #include "dagwright/command_group.hpp"
 
+#include "dagwright/seams/stopwatch.hpp"
+
 namespace dagwright {
 
 CommandGroup CommandGroup::launch(Kernel kernel, const LaunchShape& shape, const LaunchCost& cost) {
@@ -37,6 +39,13 @@ CommandGroup CommandGroup::fill(const Endpoint& to, std::size_t bytes, std::uint
   group.command_.operation =
       Fill{group.bind(to, BufferPointer::destination, bytes), bytes, pattern, pattern_bytes};
   return group;
+}
+
+CommandGroup& CommandGroup::time_with(Stopwatch& stopwatch) {
+  Stopwatch** const first = stopwatch_in(command_.operation);
+  if (first == nullptr) refuse("only kernels, copies and fills can be timed");
+  stopwatch.next = std::exchange(*first, &stopwatch);
+  return *this;
 }
 
 void CommandGroup::refuse(const char* why) { throw InputError(why); }

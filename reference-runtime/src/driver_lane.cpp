@@ -5,6 +5,7 @@
 
 #include "dagwright/scheduling/cover.hpp"
 #include "dagwright/seams/observer.hpp"
+#include "dagwright/seams/stopwatch.hpp"
 
 namespace dagwright {
 namespace {
@@ -17,7 +18,10 @@ constexpr std::uint64_t commands_between_marks = 1024;
 
 void DriverLane::issue(CommandId command, const Operation& operation) {
   follow_carrier();
+  Stopwatch* const* const slot = stopwatch_in(operation);
+  Stopwatch* const first = slot != nullptr ? *slot : nullptr;
   services_.errors.attempt([&] {
+    for (Stopwatch* watch = first; watch != nullptr; watch = watch->next) watch->start(stream_);
     if (const auto* const launch = std::get_if<Launch>(&operation)) {
       driver().launch(stream_, command, *launch);
     } else if (const auto* const copy = std::get_if<Copy>(&operation)) {
@@ -25,6 +29,8 @@ void DriverLane::issue(CommandId command, const Operation& operation) {
     } else if (const auto* const fill = std::get_if<Fill>(&operation)) {
       driver().fill(stream_, command, *fill);
     }
+    // A stopwatch may be destroyed as soon as it has stopped.
+    for (Stopwatch* watch = first; watch != nullptr;) std::exchange(watch, watch->next)->stop(stream_);
   });
   if (services_.world.observer != nullptr) services_.world.observer->issued(command);
   note_issued(1);

@@ -47,6 +47,7 @@ Event Queue::submit(CommandGroup& group, Origin origin) const {
     if (kernel == nullptr || &kernel->core() != core_) throw InputError("the kernel is not this runtime's");
     launch->function = kernel->function_on(device_);
     launch->calls_back = kernel->calls_back();
+    if (command.identity.label.empty()) command.identity.label = kernel->name();
   }
   inspect_untracked_ends(command.operation, core_->memory);
 
@@ -68,6 +69,9 @@ Event Queue::submit(CommandGroup& group, Origin origin) const {
   } else if (launch != nullptr) {
     eliminate(launch->arguments, kernel->mask());
   }
+  if (Observer* const observer = core_->world.observer; observer != nullptr && !on_host) {
+    if (Stopwatch* const stopwatch = observer->stopwatch_for(command, device_)) group.time_with(*stopwatch);
+  }
   group.submitted_ = true;
   return core_->submit(command);
 }
@@ -85,6 +89,7 @@ void Queue::wait_and_throw(Origin origin) const {
 
 void Queue::flush() const {
   const ObservedWait observed(core_->world, {Wait::Kind::other_call});
+  if (core_->world.observer != nullptr) core_->world.observer->flushed(id_);
   core_->scheduler->flush(id_);
 }
 

@@ -19,6 +19,7 @@ RuntimeCore::RuntimeCore(const World& given, const SchedulerFactory& make_schedu
       commands_numbered_(given.platform) {}
 
 RuntimeCore::~RuntimeCore() {
+  if (world.observer != nullptr) world.observer->runtime_ending();
   {
     const ObservedWait observed(world, {Wait::Kind::other_call});
     scheduler.reset();
@@ -69,15 +70,22 @@ Kernel Runtime::make_kernel(KernelDefinition definition) {
 
 Buffer Runtime::make_buffer(std::size_t bytes, void* host_data) {
   if (bytes == 0) throw InputError("a buffer needs at least one byte");
-  return Buffer(Owned<BufferStorage>::make(*core_, bytes, host_data));
+  Buffer buffer(Owned<BufferStorage>::make(*core_, bytes, host_data));
+  if (Observer* const observer = core_->world.observer) observer->buffer_created(read(buffer).buffer, bytes);
+  return buffer;
 }
 
 void* Runtime::allocate(std::size_t bytes, MemoryKind kind, DeviceId device) {
   core_->require(device);
-  return core_->memory.allocate(bytes, kind, device);
+  void* const memory = core_->memory.allocate(bytes, kind, device);
+  if (Observer* const observer = core_->world.observer) observer->allocated(memory, bytes, kind, device);
+  return memory;
 }
 
-void Runtime::free(void* memory) { core_->memory.free(memory); }
+void Runtime::free(void* memory) {
+  if (Observer* const observer = core_->world.observer) observer->freed(memory);
+  core_->memory.free(memory);
+}
 
 void Runtime::wait(Event event, Origin origin) {
   const ObservedWait observed(core_->world, {Wait::Kind::event, index_of(event.command), origin, {}});
@@ -87,8 +95,10 @@ void Runtime::wait(Event event, Origin origin) {
 
 bool Runtime::is_complete(Event event) {
   if (const ObservedWait asking(core_->world, {Wait::Kind::other_call});
-      !core_->scheduler->is_complete(event.completion))
+      !core_->scheduler->is_complete(event.completion)) {
+    if (Observer* const observer = core_->world.observer) observer->queried(event.command);
     return false;
+  }
   // To an observer, an answer of yes is a wait that has returned.
   const ObservedWait observed(core_->world, {Wait::Kind::poll, index_of(event.command), {}, {}});
   core_->errors.throw_if_device_failed();

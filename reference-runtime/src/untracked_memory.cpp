@@ -17,6 +17,8 @@ void* UntrackedMemory::allocate(std::size_t bytes, MemoryKind kind, DeviceId dev
   if (kind == MemoryKind::pinned && !driver_.traits().reaches_pinned) {
     throw DeviceError(driver_.traits().device_name + " cannot reach pinned memory through this driver");
   }
+  if (kind == MemoryKind::shared && !driver_.traits().has_shared_memory)
+    throw DeviceError(driver_.traits().device_name + " has no shared memory through this driver");
   void* const memory =
       kind == MemoryKind::pageable ? allocate_host_memory(bytes) : driver_.allocate(kind, device, bytes);
   live_.lock()->by_address.emplace(static_cast<std::byte*>(memory), Allocation{bytes, kind, device});

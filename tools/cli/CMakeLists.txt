@@ -14,6 +14,7 @@ add_executable(dagwright
   output.cpp
   outputs.cpp
   progress.cpp
+  record_command.cpp
   run_command.cpp
   run_output.cpp
   settings.cpp

@@ -89,6 +89,11 @@ struct ImportArguments {
   std::optional<std::string> model_output;
 };
 
+struct RecordArguments {
+  std::vector<std::string> command_line;
+  std::optional<std::string> output;
+};
+
 struct ListArguments {
   std::string kind;
   std::optional<std::string> name;
@@ -101,6 +106,7 @@ ExitCode calibrate_command(const CalibrateArguments& arguments, const CommonArgu
 ExitCode verify_command(const VerifyArguments& arguments, const CommonArguments& common);
 ExitCode hunt_command(const HuntArguments& arguments, const CommonArguments& common);
 ExitCode import_command(const ImportArguments& arguments, const CommonArguments& common);
+ExitCode record_command(const RecordArguments& arguments, const CommonArguments& common);
 ExitCode list_command(const ListArguments& arguments, const CommonArguments& common);
 
 }  // namespace dagwright::cli

@@ -187,6 +187,19 @@ void add_import(CLI::App& app, ImportArguments& import, CommonArguments& common)
   command.footer("Example: dagwright import trace.json.gz -o app.yaml --model-out costs.yaml");
 }
 
+void add_record(CLI::App& app, RecordArguments& record, CommonArguments& common) {
+  CLI::App& command =
+      *app.add_subcommand("record", "Run a program that uses the library, and write its scenario");
+  command.add_option("PROGRAM", record.command_line, "After --, the program and its arguments")->required();
+  command.add_option("-o,--output", record.output, "The scenario file to write")
+      ->type_name("SCENARIO")
+      ->required();
+  command.add_option("--budget", common.budget, "End the program after this much time, such as 30s")
+      ->type_name("TIME");
+  add_json(command, common);
+  command.footer("Example: dagwright record -o app.yaml -- ./app 1000");
+}
+
 void add_list(CLI::App& app, ListArguments& list, CommonArguments& common) {
   CLI::App& command = *app.add_subcommand("list", "Show the devices, policies, models or scenarios");
   command.add_option("KIND", list.kind, "devices, policies, models or scenarios")->required();
@@ -216,6 +229,7 @@ ExitCode dispatch(int count, char** words) {
   VerifyArguments verify;
   HuntArguments hunt;
   ImportArguments import;
+  RecordArguments record;
   ListArguments list;
   add_run(app, run, common);
   add_check(app, check, common);
@@ -224,6 +238,7 @@ ExitCode dispatch(int count, char** words) {
   add_calibrate(app, calibrate, common);
   add_verify(app, verify, common);
   add_import(app, import, common);
+  add_record(app, record, common);
   add_list(app, list, common);
 
   if (count < 2) throw InputError("a command is needed\n" + app.help());
@@ -236,14 +251,15 @@ ExitCode dispatch(int count, char** words) {
     return ExitCode::success;
   }
   Paths inputs{run.file, import.trace, common.policy, common.model, check.expectations, compare.baseline};
-  for (const auto* const files : {&check.files, &compare.files, &verify.files, &common.plugins})
+  for (const auto* const files :
+       {&check.files, &compare.files, &verify.files, &common.plugins, &record.command_line})
     inputs.insert(inputs.end(), files->begin(), files->end());
   for (const auto* const axes : {&compare.axes, &verify.axes}) {
     for (const studies::Axis& axis : parse_axes(*axes, common))
       inputs.insert(inputs.end(), axis.values.begin(), axis.values.end());
   }
   require_safe_outputs({common.report, run.trace, check.dot, compare.csv, hunt.output, calibrate.output,
-                        import.output, import.model_output},
+                        import.output, import.model_output, record.output},
                        inputs);
 
   if (app.got_subcommand("run")) return run_command(run, common);
@@ -253,6 +269,7 @@ ExitCode dispatch(int count, char** words) {
   if (app.got_subcommand("verify")) return verify_command(verify, common);
   if (app.got_subcommand("hunt")) return hunt_command(hunt, common);
   if (app.got_subcommand("import")) return import_command(import, common);
+  if (app.got_subcommand("record")) return record_command(record, common);
   return list_command(list, common);
 }
 

@@ -17,6 +17,7 @@ dagwright_library(studies
   src/device_process.cpp
   src/expectations.cpp
   src/hunt.cpp
+  src/record.cpp
   src/run.cpp
   src/small_programs.cpp
   src/statistics.cpp

@@ -91,7 +91,7 @@ void Recorder::set_execution(std::uint32_t operation, rules::Interval time) {
 }
 
 void Recorder::queue_created(QueueId queue, const QueueOptions& options) {
-  next_.queue_created(queue, options);
+  ForwardingObserver::queue_created(queue, options);
   const std::lock_guard lock(mutex_);
   ordering_.add_queue(queue, options.in_order);
   while (timeline_.queues.size() <= index_of(queue))
@@ -99,7 +99,7 @@ void Recorder::queue_created(QueueId queue, const QueueOptions& options) {
 }
 
 void Recorder::submitted(ThreadId thread, const Command& command) {
-  next_.submitted(thread, command);
+  ForwardingObserver::submitted(thread, command);
   const std::lock_guard lock(mutex_);
   if (!has_room()) return;
   const rules::Submission what = rules::Submission::of(command);
@@ -117,13 +117,13 @@ void Recorder::submitted(ThreadId thread, const Command& command) {
 }
 
 void Recorder::started(CommandId command) {
-  if (index_of(command) < operation_mark) return next_.started(command);
+  if (index_of(command) < operation_mark) return ForwardingObserver::started(command);
   began_ns_[command] = platform_->now();
-  next_.started(commands_of_operations_[index_of(command) - operation_mark]);
+  ForwardingObserver::started(commands_of_operations_[index_of(command) - operation_mark]);
 }
 
 void Recorder::started_on_host(ThreadId thread, CommandId command) {
-  next_.started_on_host(thread, command);
+  ForwardingObserver::started_on_host(thread, command);
   const std::lock_guard lock(mutex_);
   const std::uint32_t index = command_of(command);
   if (index == Timeline::none) return;
@@ -144,11 +144,11 @@ void Recorder::finished(CommandId command) {
     }
   }
   lock.unlock();
-  next_.finished(command);
+  ForwardingObserver::finished(command);
 }
 
 void Recorder::blocked(ThreadId thread, const Wait& wait) {
-  next_.blocked(thread, wait);
+  ForwardingObserver::blocked(thread, wait);
   const std::lock_guard lock(mutex_);
   Thread& waiter = thread_of(thread);
   const bool names_a_command = wait.kind != Wait::Kind::queue && wait.kind != Wait::Kind::buffer;
@@ -161,7 +161,7 @@ void Recorder::blocked(ThreadId thread, const Wait& wait) {
 }
 
 void Recorder::unblocked(ThreadId thread) {
-  next_.unblocked(thread);
+  ForwardingObserver::unblocked(thread);
   const std::lock_guard lock(mutex_);
   Thread& waiter = thread_of(thread);
   waiter.wait.time.end_ns = platform_->now();
@@ -171,7 +171,7 @@ void Recorder::unblocked(ThreadId thread) {
 }
 
 void Recorder::signalled(std::uint64_t object) {
-  next_.signalled(object);
+  ForwardingObserver::signalled(object);
   const std::lock_guard lock(mutex_);
   const Thread& self = thread_of(platform_->current_thread());
   for (auto& [id, other] : threads_) {
@@ -181,7 +181,7 @@ void Recorder::signalled(std::uint64_t object) {
 }
 
 void Recorder::named(Named kind, std::uint64_t id, std::string_view name) {
-  next_.named(kind, id, name);
+  ForwardingObserver::named(kind, id, name);
   const std::lock_guard lock(mutex_);
   if (kind == Named::thread) timeline_.threads[thread_of(ThreadId{id}).index] = name;
   if (kind == Named::queue) timeline_.queues.at(id) = name;

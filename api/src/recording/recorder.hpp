@@ -6,16 +6,15 @@
 #include <vector>
 
 #include "dagwright/rules/timeline.hpp"
-#include "dagwright/seams/observer.hpp"
+#include "forwarding_observer.hpp"
 
 namespace dagwright {
 
 /// Writes what it observes into a timeline, and passes it on to `next`, if there is one. The device's side
 /// comes from a `RecordingDriver`.
-class Recorder final : public Observer {
+class Recorder final : public ForwardingObserver {
  public:
-  Recorder(rules::Timeline& timeline, Observer* next)
-      : timeline_(timeline), next_(next != nullptr ? *next : nobody_) {}
+  Recorder(rules::Timeline& timeline, Observer* next) : ForwardingObserver(next), timeline_(timeline) {}
 
   /// Before the first call.
   void begin(Platform& platform) { platform_ = &platform; }
@@ -35,17 +34,12 @@ class Recorder final : public Observer {
 
   void queue_created(QueueId queue, const QueueOptions& options) override;
   void submitted(ThreadId thread, const Command& command) override;
-  void issued(CommandId command) override { next_.issued(command); }
   void started(CommandId command) override;
   void started_on_host(ThreadId thread, CommandId command) override;
   void finished(CommandId command) override;
   void blocked(ThreadId thread, const Wait& wait) override;
   void unblocked(ThreadId thread) override;
-  void sketch_with(const Sketcher& sketcher) override { next_.sketch_with(sketcher); }
-  void runtime_ended() override { next_.runtime_ended(); }
   void named(Named kind, std::uint64_t id, std::string_view name) override;
-  void lock_taken(ThreadId thread, std::uint64_t lock) override { next_.lock_taken(thread, lock); }
-  void lock_dropped(std::uint64_t lock) override { next_.lock_dropped(lock); }
   void signalled(std::uint64_t object) override;
 
  private:
@@ -75,8 +69,6 @@ class Recorder final : public Observer {
   void find_last_users();
 
   rules::Timeline& timeline_;
-  Observer nobody_;
-  Observer& next_;
   Platform* platform_ = nullptr;
   std::mutex mutex_;
   rules::Ordering ordering_;

@@ -130,6 +130,12 @@ void Watch::named(Named kind, std::uint64_t id, std::string_view name) {
   names_[{kind, id}] = name;
 }
 
+void Watch::tidies_up(ThreadId /*thread*/) {
+  Thread& self = own();
+  const std::lock_guard lock(mutex_);
+  self.tidies_up = true;
+}
+
 void Watch::lock_taken(ThreadId thread, std::uint64_t lock) {
   const std::lock_guard guard(mutex_);
   lock_owners_[lock] = thread;
@@ -158,7 +164,7 @@ Watch::Glimpse Watch::glimpse() {
   for (const auto& [id, thread] : threads_) {
     const std::uint64_t change = thread.change;
     seen.activity += change + thread.finished.pushed();
-    if (change % 2 == 0) continue;
+    if (change % 2 == 0 || thread.tidies_up) continue;
     const Waiter waiter{id,
                         thread.system_id,
                         change,

@@ -59,6 +59,7 @@ class Watch final : public Observer {
   void unblocked(ThreadId thread) override;
   void runtime_ended() override;
   void named(Named kind, std::uint64_t id, std::string_view name) override;
+  void tidies_up(ThreadId thread) override;
   void lock_taken(ThreadId thread, std::uint64_t lock) override;
   void lock_dropped(std::uint64_t lock) override;
 
@@ -76,6 +77,7 @@ class Watch final : public Observer {
     // Under the mutex.
     pid_t system_id = 0;
     std::string awaited_name;
+    bool tidies_up = false;
   };
 
   Thread& own();

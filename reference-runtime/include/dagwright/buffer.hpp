@@ -44,6 +44,11 @@ class SubBuffer {
   }
   Access access(AccessMode mode) const { return {storage_, id_, mode, range_}; }
 
+  /// Where a command on that device, or a host task, finds the range. Each allocates at its first use, and
+  /// the address then stays.
+  void* address_on(DeviceId device) const;
+  void* address_on_host() const;
+
   /// Blocks until earlier conflicting commands are complete and the data is on the host.
   HostAccessor acquire(AccessMode mode = AccessMode::read_write, const Identity& identity = {},
                        Origin origin = Origin::here()) const;
@@ -80,11 +85,14 @@ class Buffer : public SubBuffer {
   /// Blocks for the buffer's users, writes back to the host data if it was given any, and frees the storage.
   /// A later use throws `InputError`.
   void destroy(Origin origin = Origin::here());
+  /// The same with no write-back. The host data holds whatever host accessors and host tasks last saw.
+  void discard(Origin origin = Origin::here());
 
  private:
   friend class Runtime;
   explicit Buffer(Owned<BufferStorage> storage);
-  void destroy_quietly(Origin origin = {}) noexcept;
+  void end(bool writes_back, Origin origin);
+  void end_quietly(bool writes_back = true, Origin origin = {}) noexcept;
 
   Owned<BufferStorage> owned_;
 };

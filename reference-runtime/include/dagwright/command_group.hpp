@@ -78,6 +78,9 @@ class CommandGroup {
     return *this;
   }
 
+  /// For a kernel, a copy or a fill; see `seams/stopwatch.hpp`.
+  CommandGroup& time_with(Stopwatch& stopwatch);
+
   /// Promises that the event will not be used, which can save recording one in the driver.
   CommandGroup& discard_event() {
     command_.event_wanted = false;

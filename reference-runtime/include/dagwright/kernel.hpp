@@ -51,6 +51,8 @@ struct KernelDefinition {
   /// them all, and every form of the kernel gets only the others.
   std::vector<std::uint8_t> argument_mask{};
   StreamCallback on_stream{};  ///< On a GPU adapter it takes the place of a launch. It is never batched.
+  /// Every thread of `native` begins with CUDA's `griddepcontrol.wait`, so a batch may launch it early.
+  bool native_awaits_predecessor = false;
 };
 
 class KernelRecord;

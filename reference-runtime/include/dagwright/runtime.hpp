@@ -25,7 +25,8 @@ struct World {
   bool shared_context = false;  ///< Otherwise each device is its own context.
 };
 
-enum class MemoryKind : std::uint8_t { device, pinned, pageable };
+/// `shared` memory moves by itself to whichever of the host and the device touches it.
+enum class MemoryKind : std::uint8_t { device, pinned, pageable, shared };
 
 /// Any thread may call it. The destructor waits for every queue.
 class Runtime {

@@ -9,8 +9,10 @@ namespace dagwright::native {
 namespace {
 
 bool can_be_batched(const Ticket& ticket) {
-  const auto* const launch = std::get_if<Launch>(&ticket.operation);
-  return launch != nullptr ? !launch->calls_back : std::holds_alternative<Fill>(ticket.operation);
+  if (const auto* const launch = std::get_if<Launch>(&ticket.operation))
+    return !launch->calls_back && launch->stopwatch == nullptr;
+  const auto* const fill = std::get_if<Fill>(&ticket.operation);
+  return fill != nullptr && fill->stopwatch == nullptr;
 }
 
 bool may_be_awaited(const Ticket& ticket) { return ticket.fence_before != FenceBefore::no; }

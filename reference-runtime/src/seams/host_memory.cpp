@@ -1,5 +1,7 @@
 #include "dagwright/seams/host_memory.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <cstring>
 #include <string>
@@ -8,13 +10,21 @@
 
 namespace dagwright {
 
+// Only `calloc` leaves pages untouched, and it takes no alignment. The byte before the memory says how far
+// that lies from the start of its block.
 void* allocate_host_memory(std::size_t bytes) {
-  void* const memory = std::calloc(bytes, 1);
-  if (memory == nullptr) throw DeviceError("out of host memory for " + std::to_string(bytes) + " bytes");
-  return memory;
+  const std::size_t alignment = std::clamp<std::size_t>(std::bit_floor(bytes), 16, widest_alignment);
+  auto* const block =
+      static_cast<std::uint8_t*>(bytes < PTRDIFF_MAX ? std::calloc(bytes + alignment, 1) : nullptr);
+  if (block == nullptr) throw DeviceError("out of host memory for " + std::to_string(bytes) + " bytes");
+  const std::size_t offset = alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
+  block[offset - 1] = static_cast<std::uint8_t>(offset);
+  return block + offset;
 }
 
-void free_host_memory(void* memory) noexcept { std::free(memory); }
+void free_host_memory(void* memory) noexcept {
+  if (auto* const start = static_cast<std::uint8_t*>(memory)) std::free(start - start[-1]);
+}
 
 void execute_on_host(const Copy& copy) { std::memmove(copy.to, copy.from, copy.bytes); }
 

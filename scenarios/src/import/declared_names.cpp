@@ -3,43 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <numeric>
 
 #include "dagwright/formats/yaml.hpp"
+#include "naming.hpp"
 
 namespace dagwright::scenarios::importing {
 namespace {
 
 constexpr std::size_t max_total_bytes = std::size_t{256} << 30;
-
-/// "void at::native::reduce_kernel<512>(int) [clone .kd]" gives "reduce_kernel".
-std::string short_name(std::string_view signature) {
-  constexpr std::size_t longest = 48;
-  std::string name;
-  int depth = 0;
-  for (const char letter : signature) {
-    if (letter == '<' || letter == '(' || letter == '[') ++depth;
-    if (depth <= 0) name += letter;
-    if (letter == '>' || letter == ')' || letter == ']') --depth;
-  }
-  name.erase(name.find_last_not_of(' ') + 1);
-  name.erase(0, name.find_last_of(": ") + 1);
-  std::erase_if(name, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '_'; });
-  return name.empty() ? "kernel" : name.substr(0, longest);
-}
-
-/// Numbers the later uses of a stem, which must hold no dot.
-class Stems {
- public:
-  std::string take(const std::string& stem) {
-    const std::size_t uses = ++uses_[stem];
-    return uses == 1 ? stem : fmt::format("{}.{}", stem, uses);
-  }
-
- private:
-  std::map<std::string, std::size_t> uses_;
-};
 
 /// The driver stages a pageable copy that does not block, which makes it a pinned one.
 const char* host_place(MemoryKind kind, const TimedCommand& copy) {

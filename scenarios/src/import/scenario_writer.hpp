@@ -1,16 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 
 #include "plan.hpp"
+#include "step_writer.hpp"
 
 namespace dagwright::scenarios::importing {
-
-struct WrittenScenario {
-  std::string text;
-  std::size_t steps = 0;
-};
 
 /// Throws `InputError` if the text would be beyond the format's limits.
 WrittenScenario write_scenario(const Timeline& timeline, const Costs& costs, const Plan& plan,

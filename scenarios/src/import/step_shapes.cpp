@@ -5,15 +5,16 @@
 #include <algorithm>
 #include <map>
 #include <optional>
-#include <set>
 #include <unordered_map>
+
+#include "naming.hpp"
 
 namespace dagwright::scenarios::importing {
 namespace {
 
 using Kind = PlannedStep::Kind;
 
-/// Names an event after its stream and the lowest number that is free, so that names recur with the steps.
+/// Names an event after its stream and a number.
 class EventNames {
  public:
   EventNames(const Timeline& timeline, const DeclaredNames& names, std::span<const PlannedStep> steps)
@@ -33,16 +34,14 @@ class EventNames {
 
   std::string bind(CommandIndex command) {
     if (Event& event = events_[command]; event.uses_left != 0) {
-      Numbers& numbers = numbers_[timeline_.commands[command].stream];
-      event.number =
-          numbers.free.empty() ? numbers.made++ : numbers.free.extract(numbers.free.begin()).value();
+      event.number = numbers_[timeline_.commands[command].stream].take();
     }
     return name_of(command);
   }
 
   std::string use(CommandIndex command) {
     Event& event = events_[command];
-    if (--event.uses_left == 0) numbers_[timeline_.commands[command].stream].free.insert(*event.number);
+    if (--event.uses_left == 0) numbers_[timeline_.commands[command].stream].give_back(*event.number);
     return name_of(command);
   }
 
@@ -59,15 +58,10 @@ class EventNames {
     std::optional<std::size_t> number;
   };
 
-  struct Numbers {
-    std::size_t made = 0;
-    std::set<std::size_t> free;
-  };
-
   const Timeline& timeline_;
   const DeclaredNames& names_;
   std::unordered_map<CommandIndex, Event> events_;
-  std::map<std::uint32_t, Numbers> numbers_;
+  std::map<std::uint32_t, LowestNumbers> numbers_;
 };
 
 /// One kernel often serves problems of several sizes, whose times must not be averaged. Its launches fall
@@ -138,26 +132,19 @@ std::string keys_of(const Timeline& timeline, const DeclaredNames& names, EventN
 
 }  // namespace
 
-std::string thread_name(std::uint32_t thread) {
-  return thread == 0 ? "main" : fmt::format("thread{}", thread + 1);
-}
-
 ShapedSteps shape_steps(const Timeline& timeline, const DeclaredNames& names, const Plan& plan,
                         std::uint32_t thread) {
   EventNames events(timeline, names, plan[thread]);
   SizeClasses size_classes(timeline, plan[thread]);
-  std::unordered_map<std::string, std::uint32_t> numbers;
   ShapedSteps shaped;
   for (const PlannedStep& step : plan[thread]) {
     const TracedOperation& operation = *timeline.commands[step.command].traced;
-    Shape shape{step.kind, keys_of(timeline, names, events, step, thread),
-                step.kind == Kind::submit && operation.kind == OperationKind::kernel};
-    const std::ptrdiff_t size_class =
-        shape.is_kernel ? size_classes.of(operation.kernel, step.amounts.kernel_ns) : 0;
-    const auto [number, is_new] =
-        numbers.try_emplace(fmt::format("{} {}", size_class, shape.keys), shaped.shapes.size());
-    if (is_new) shaped.shapes.push_back(std::move(shape));
-    shaped.steps.push_back({number->second, step.amounts});
+    Shape shape{Shape::Kind::untimed, keys_of(timeline, names, events, step, thread)};
+    if (step.kind == Kind::first_launch) shape.kind = Shape::Kind::first_launch;
+    const bool is_kernel = step.kind == Kind::submit && operation.kind == OperationKind::kernel;
+    if (is_kernel) shape.kind = Shape::Kind::kernel;
+    shaped.add(std::move(shape), step.amounts,
+               is_kernel ? size_classes.of(operation.kernel, step.amounts.kernel_ns) : 0);
   }
   return shaped;
 }

@@ -31,6 +31,10 @@ struct DriverTraits {
   bool executes = true;               ///< Operations have their effect on memory.
   bool timed_events = false;          ///< See `Driver::time_between`.
   std::string driver_version{};
+  bool has_shared_memory = false;
+  // Of one device; 0 where the adapter does not say.
+  std::uint32_t compute_units = 0;
+  std::size_t memory_bytes = 0;
 };
 
 /// A small DAG of kernels and fills. Nodes are in a topological order.
@@ -82,7 +86,10 @@ class Driver {
     return counted(DriverCall::event_create).do_create_event(device);
   }
 
-  /// Returns zeroed memory. `kind` is `device` or `pinned`.
+  /// One that `time_between` can read, even without the trait `timed_events`, if the driver can make that.
+  virtual DriverEvent create_timed_event(DeviceId device) { return create_event(device); }
+
+  /// Returns zeroed memory. `kind` is not `pageable`.
   void* allocate(MemoryKind kind, DeviceId device, std::size_t bytes) {
     return counted(DriverCall::allocate).do_allocate(kind, device, bytes);
   }
@@ -134,7 +141,7 @@ class Driver {
   void wait(DriverEvent event) { counted(DriverCall::event_wait).do_wait(event); }
   void wait(Stream stream) { counted(DriverCall::stream_synchronize).do_wait(stream); }
 
-  /// By the device's clock. Needs the trait `timed_events`, and complete events of one physical device.
+  /// By the device's clock. Needs timed events, complete and of one physical device.
   virtual Nanoseconds time_between(DriverEvent /*from*/, DriverEvent /*to*/) {
     throw DeviceError("this driver does not time its events");
   }

@@ -43,6 +43,18 @@ class Observer {
   virtual ~Observer() = default;
 
   virtual void queue_created(QueueId /*queue*/, const QueueOptions& /*options*/) {}
+  /// The id of a destroyed buffer may be used again.
+  virtual void buffer_created(BufferId /*buffer*/, std::size_t /*bytes*/) {}
+  virtual void allocated(const void* /*memory*/, std::size_t /*bytes*/, MemoryKind /*kind*/,
+                         DeviceId /*device*/) {}
+  virtual void freed(const void* /*memory*/) {}
+  virtual void flushed(QueueId /*queue*/) {}
+  /// The program asked whether the command is complete, and it was not.
+  virtual void queried(CommandId /*command*/) {}
+
+  /// Asked by the submitting thread just before the submission of a command for the device, which may have no
+  /// id yet. Null leaves it untimed, and is the only answer for a barrier.
+  virtual Stopwatch* stopwatch_for(const Command& /*command*/, DeviceId /*device*/) { return nullptr; }
 
   /// Called at the point that fixes the command's place in the order of submission, so by one thread at a
   /// time.
@@ -61,11 +73,16 @@ class Observer {
   /// A scheduler may offer to draw its graph, and withdraws the offer with an empty function.
   virtual void sketch_with(const Sketcher& /*sketcher*/) {}
 
+  /// The runtime is about to wait for all its commands, and then to destroy its streams.
+  virtual void runtime_ending() {}
   /// The last call, once the runtime's threads have ended.
   virtual void runtime_ended() {}
 
   // Only a program that chooses to calls these. A thread that it names releases its own accessors.
   virtual void named(Named /*kind*/, std::uint64_t /*id*/, std::string_view /*name*/) {}
+  /// From now on the current thread only frees what the program has finished with, so its waits are not the
+  /// program's.
+  virtual void tidies_up(ThreadId /*thread*/) {}
   virtual void lock_taken(ThreadId /*thread*/, std::uint64_t /*lock*/) {}
   virtual void lock_dropped(std::uint64_t /*lock*/) {}
   /// The current thread is about to unlock, set or send on what a `Wait` would name by that number.
