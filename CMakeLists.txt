@@ -23,6 +23,7 @@ add_subdirectory(tools)
 
 if(DAGWRIGHT_TESTS)
   enable_testing()
+  include(cmake/SyclPrograms.cmake)
   add_subdirectory(benchmarks)
   add_subdirectory(examples)
   add_subdirectory(tests)

@@ -19,3 +19,4 @@ target_link_libraries(dagwright_dagwright
   PUBLIC dagwright::runtime dagwright::formats dagwright::models dagwright::rules
   PRIVATE dagwright::hw dagwright::sim fmt::fmt ${CMAKE_DL_LIBS})
 add_dependencies(dagwright_dagwright dagwright_adapters)
+add_subdirectory(sycl)

@@ -5,6 +5,7 @@
 #include "dagwright/seams/driver.hpp"
 #include "gpu_api.hpp"
 #include "rounds.hpp"
+#include "sycl/workloads.hpp"
 
 namespace dagwright::benchmarks {
 namespace {
@@ -37,6 +38,13 @@ void against_the_bare_driver(Machine& machine, const Hold& hold) {
   contest("independent", api::independent, launches, loop, 0.25);
   contest("stencil", api::stencil, launches, loop, 0.33);
   contest("irregular", api::irregular, launches, loop, 0.60);
+  hold({"sycl",
+        static_cast<double>(launches),
+        {loop},
+        {{"chain", [] { return sycl_work::chain(launches); }},
+         {"in-order USM", [] { return sycl_work::in_order(launches); }},
+         {"independent", [] { return sycl_work::independent(launches); }}},
+        0.45});
   contest("md-step", api::md, md_steps, {"three streams", [&] { return bare.md_on_three_streams(); }}, 0.55);
   contest("host-alternate", api::host_alternate, round_trips,
           {"launch, host function", [&] { return bare.launch_and_host_function(); }}, 0.46);

@@ -67,10 +67,15 @@ dagwright_test(cli_tests
   cli/hardware_test.cpp
   cli/hunt_test.cpp
   cli/plugin_test.cpp
-  cli/report_test.cpp)
+  cli/report_test.cpp
+  cli/sycl_program_test.cpp)
 target_compile_definitions(cli_tests PRIVATE 
+  BLOCKED_CHAIN_PATH="$<TARGET_FILE:blocked_chain>"
+  SYCL_PROGRAMS_PATH="$<TARGET_FILE:sycl_programs>"
   COMMAND_PATH="$<TARGET_FILE:dagwright>"
   COMPILER_PATH="${CMAKE_CXX_COMPILER}"
   RUNTIME_LIBRARY_PATH="$<TARGET_FILE:dagwright_runtime>")
 target_link_libraries(cli_tests PRIVATE nlohmann_json::nlohmann_json)
-add_dependencies(cli_tests dagwright)
+add_dependencies(cli_tests blocked_chain dagwright sycl_programs)
+
+add_subdirectory(sycl)

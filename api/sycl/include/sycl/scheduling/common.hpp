@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+
+#include "sycl/kernel/vocabulary.hpp"
+
+namespace sycl {
+
+enum class backend : std::uint8_t { host, cuda, ext_oneapi_cuda = cuda };
+
+namespace detail {
+
+/// Where the program made a call.
+struct origin {
+  const char* file;
+  unsigned line;
+
+  static constexpr origin here(const char* file = __builtin_FILE(), unsigned line = __builtin_LINE()) {
+    return {file, line};
+  }
+};
+
+/// A class with reference semantics: an object and its copies share an identity.
+template <class T>
+concept has_identity = requires(const T& object) {
+  object.identity(internal{});
+};
+
+backend active_backend() noexcept;
+
+/// What a platform, device, context, queue and event have in common. Each descriptor finds its own answer.
+template <class Self>
+class described {
+ public:
+  backend get_backend() const noexcept { return active_backend(); }
+  template <class Descriptor>
+  typename Descriptor::return_type get_info() const {
+    return Descriptor::of(static_cast<const Self&>(*this));
+  }
+};
+
+}  // namespace detail
+
+template <detail::has_identity T>
+DAGWRIGHT_KERNEL bool operator==(const T& left, const T& right) {
+  return left.identity(detail::internal{}) == right.identity(detail::internal{});
+}
+
+}  // namespace sycl
+
+template <sycl::detail::has_identity T>
+struct std::hash<T> {
+  size_t operator()(const T& object) const noexcept { return object.identity(sycl::detail::internal{}); }
+};
+
+#define DAGWRIGHT_UNPACK(...) __VA_ARGS__
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+/// Declares an information descriptor for an object of the class `subject`.
+#define DAGWRIGHT_DESCRIPTOR(subject, name, ...)         \
+  struct name {                                          \
+    using return_type = __VA_ARGS__;                     \
+    static return_type of(const sycl::subject& subject); \
+  };
+// NOLINTEND(bugprone-macro-parentheses)

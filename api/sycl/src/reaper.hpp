@@ -1,0 +1,40 @@
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+
+#include "dagwright/runtime.hpp"
+
+namespace sycl::detail {
+
+/// A thread that waits for commands and frees what they used, so that a destructor need not block. It runs
+/// until the process ends, so this must never be destroyed.
+class Reaper {
+ public:
+  explicit Reaper(const dagwright::World& world) : world_(world) {}
+
+  /// Given `may_pause`, it blocks while much is waiting to be freed.
+  void add(std::size_t bytes, std::function<void()> release, bool may_pause);
+  void drain();
+
+ private:
+  struct Job {
+    std::size_t bytes;
+    std::function<void()> release;
+  };
+
+  [[noreturn]] void serve();
+
+  const dagwright::World& world_;
+  std::mutex mutex_;
+  std::condition_variable added_;
+  std::condition_variable released_;
+  std::deque<Job> jobs_;
+  std::size_t bytes_waiting_ = 0;
+  std::size_t bytes_released_ = 0;
+  bool has_started_ = false;
+};
+
+}  // namespace sycl::detail

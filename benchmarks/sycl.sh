@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Times one SYCL source on the CPU, under dagwright and under DPC++, and the two headers. Each round runs both,
+# and a row gives the median of the rounds' ratios.
+# Usage: sycl.sh [WORD...], for the rows whose names contain a word. It needs `icpx` and its OpenCL CPU device.
+set -euo pipefail
+
+root=$(readlink -f "$(dirname "$0")/..")
+words=("$@")
+if ! icpx=$(command -v icpx); then
+  echo "There is no icpx, so the rows beside DPC++ are skipped." >&2
+  exit 0
+fi
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# Usage: row NAME UNIT TARGET ROUNDS MEASURE ARGS..., where `MEASURE ours|theirs ARGS` prints a time.
+row() {
+  local word wanted=$((${#words[@]} == 0)) round ours theirs
+  for word in "${words[@]}"; do [[ $1 != *"$word"* ]] || wanted=1; done
+  if ((!wanted)); then return; fi
+  for ((round = 0; round < $4; ++round)); do
+    ours=$("$5" ours "${@:6}")
+    theirs=$("$5" theirs "${@:6}")
+    awk -v ours="$ours" -v theirs="$theirs" 'BEGIN { print theirs / ours, ours, theirs }'
+  done | sort -g | awk -v name="$1" -v unit="$2" -v target="$3" -v middle=$((($4 + 1) / 2)) 'NR == middle {
+    printf "%-28s %8.0f %s  DPC++ %8.0f %s  %7.1fx  target %sx%s\n", name, $2, unit, $3, unit, $1, target,
+      ($1 < target ? " missed" : "") }'
+}
+
+task_ns() {
+  if [[ $1 == ours ]]; then
+    DAGWRIGHT_DEVICE=host "$root/build/bin/sycl_benchmark" "${@:2}"
+  else
+    [[ -x $scratch/theirs ]] || "$icpx" -fsycl -std=c++20 -O2 "$root"/benchmarks/sycl/*.cpp -o "$scratch/theirs" >&2
+    ONEAPI_DEVICE_SELECTOR=opencl:cpu "$scratch/theirs" "${@:2}"
+  fi
+}
+
+# One compiler and one pass for both, though DPC++ itself makes two.
+header_ms() {
+  local folder=$root/api/sycl/include began
+  [[ $1 == ours ]] || folder=$(dirname "$(readlink -f "$icpx")")/../include
+  began=$(date +%s%N)
+  echo "#include <sycl/sycl.hpp>" |
+    g++ -std=c++20 -O2 -w -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING -I "$folder" -I "$folder/sycl" -x c++ -c - -o "$scratch/header.o"
+  echo $((($(date +%s%N) - began) / 1000000))
+}
+
+row "sycl: chain" ns 4 7 task_ns chain 10000
+row "sycl: independent" ns 4 7 task_ns independent 10000
+row "sycl: in-order USM" ns 4 7 task_ns in-order 10000
+row "sycl: 4,000 host tasks" ns 100 3 task_ns backlog 4000
+row "sycl: header" ms 4 9 header_ms

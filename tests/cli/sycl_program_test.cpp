@@ -1,0 +1,111 @@
+#include "command_line.hpp"
+
+namespace dagwright::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::Not;
+
+class SyclProgram : public CommandLine {
+ protected:
+  Reply program(const std::string& name, const std::string& environment = "") const {
+    return shell(fmt::format("{} timeout 60 '{}' {}", environment, SYCL_PROGRAMS_PATH, name));
+  }
+};
+
+class Record : public CommandLine {
+ protected:
+  Reply record(const std::string& name, const std::string& options = "") const {
+    return dagwright(fmt::format("record -o app.yaml {} -- '{}' {}", options, SYCL_PROGRAMS_PATH, name));
+  }
+  nlohmann::json first_finding(const std::string& options = "") const {
+    return dagwright("check app.yaml --json " + options).json().at("findings").at(0);
+  }
+};
+
+TEST_F(SyclProgram, ThatDeadlocksItselfPrintsTheCycleWithItsLines) {
+  const Reply reply = program("self-deadlock");
+  EXPECT_EQ(reply.code, 1);
+  EXPECT_THAT(reply.error, HasSubstr("deadlock"));
+  EXPECT_THAT(reply.error, ContainsRegex("programs.cpp:[0-9]+.*programs.cpp:[0-9]+.*programs.cpp:[0-9]+"));
+}
+
+TEST_F(SyclProgram, EndsAtAnAsynchronousErrorThatHasNoHandler) {
+  const Reply reply = program("unhandled");
+  EXPECT_NE(reply.code, 0);
+  EXPECT_THAT(reply.error, HasSubstr("unhandled asynchronous error: no handler"));
+}
+
+TEST_F(SyclProgram, FinishesItsCommandsBeforeItExits) { EXPECT_EQ(program("no-wait").out, "the task ran\n"); }
+
+TEST_F(SyclProgram, TakesItsDeviceAndPolicyFromTheEnvironment) {
+  EXPECT_THAT(program("wants-gpu").error, HasSubstr("DAGWRIGHT_POSE_AS=gpu"));
+  EXPECT_EQ(program("wants-gpu", "DAGWRIGHT_POSE_AS=gpu").out, "a GPU\n");
+  EXPECT_THAT(program("race", "DAGWRIGHT_DEVICE=sim").error, HasSubstr("dagwright record"));
+  EXPECT_THAT(program("race", "DAGWRIGHT_POLICY=dpcpp-2042").error, HasSubstr("dpcpp-2024"));
+}
+
+TEST_F(Record, TakesTheBlockedChainToItsHang) {
+  ASSERT_EQ(dagwright(fmt::format("record -o app.yaml -- '{}'", BLOCKED_CHAIN_PATH)).code, 0);
+  EXPECT_EQ(first_finding("--policy dpcpp-early-exit").at("kind"), "runtime-deadlock");
+  EXPECT_EQ(dagwright("check app.yaml --json").json().at("verdict"), "proved");
+}
+
+TEST_F(Record, KeepsKernelNamesTimesAndHostGaps) {
+  const Reply reply = record("loop");
+  ASSERT_EQ(reply.code, 0) << reply.error;
+  const std::string scenario = contents("app.yaml");
+  EXPECT_THAT(scenario, HasSubstr("Slow"));
+  EXPECT_THAT(scenario, HasSubstr("locks"));
+  const nlohmann::json run = dagwright("run app.yaml --json").json();
+  EXPECT_EQ(run.at("commands"), 30);
+  // Ten kernels slept for 4 ms each, and the host for 6 ms after each.
+  EXPECT_GE(run.at("elapsed_ns"), 90'000'000);
+  EXPECT_EQ(dagwright("check app.yaml").code, 0);
+}
+
+TEST_F(Record, WorksOnAProgramThatDeadlocksItself) {
+  EXPECT_EQ(record("self-deadlock").code, 1);
+  EXPECT_EQ(first_finding().at("kind"), "program-deadlock");
+}
+
+TEST_F(Record, EndsAProgramThatHangsOnWhatItCannotSee) {
+  const Reply reply = record("own-future");
+  EXPECT_EQ(reply.code, 1);
+  EXPECT_THAT(reply.error, HasSubstr("hang"));
+  EXPECT_THAT(contents("app.yaml"), HasSubstr("host_task"));
+  EXPECT_EQ(record("own-future", "--budget 500ms").code, 3);
+}
+
+TEST_F(Record, ShowsARaceBetweenMemoryOperations) {
+  ASSERT_EQ(record("race").code, 0);
+  EXPECT_EQ(first_finding().at("kind"), "program-race");
+}
+
+TEST_F(Record, PassesEventsBetweenThreads) {
+  ASSERT_EQ(record("two-threads").code, 0);
+  EXPECT_THAT(contents("app.yaml"), HasSubstr("receive"));
+  EXPECT_EQ(dagwright("check app.yaml").code, 0);
+}
+
+TEST_F(Record, WorksOnTheNativeApiOnADeviceAndInTheSimulator) {
+  for (const char* const name : {"native-host", "native-sim"}) {
+    ASSERT_EQ(record(name).code, 0);
+    EXPECT_THAT(contents("app.yaml"), HasSubstr("scale"));
+    const nlohmann::json run = dagwright("run app.yaml --json").json();
+    EXPECT_EQ(run.at("commands"), 5);
+    EXPECT_GE(run.at("elapsed_ns"), 4'900'000);
+  }
+}
+
+TEST_F(Record, WritesNothingForAProgramThatDoesNotUseTheLibrary) {
+  for (const char* const command : {"true", "./missing"}) {
+    const Reply reply = dagwright(fmt::format("record -o app.yaml -- {}", command));
+    EXPECT_EQ(reply.code, 2);
+    EXPECT_THAT(reply.error, Not(testing::IsEmpty()));
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / "app.yaml"));
+  }
+}
+
+}  // namespace
+}  // namespace dagwright::test
