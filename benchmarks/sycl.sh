@@ -10,6 +10,7 @@ if ! icpx=$(command -v icpx); then
   echo "There is no icpx, so the rows beside DPC++ are skipped." >&2
   exit 0
 fi
+prefix=$(dirname "$(readlink -f "$icpx")")/..
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -31,7 +32,8 @@ task_ns() {
   if [[ $1 == ours ]]; then
     DAGWRIGHT_DEVICE=host "$root/build/bin/sycl_benchmark" "${@:2}"
   else
-    [[ -x $scratch/theirs ]] || "$icpx" -fsycl -std=c++20 -O2 "$root"/benchmarks/sycl/*.cpp -o "$scratch/theirs" >&2
+    [[ -x $scratch/theirs ]] ||
+      "$icpx" -fsycl -std=c++20 -O2 "$root"/benchmarks/sycl/*.cpp "-Wl,-rpath,$prefix/lib" -o "$scratch/theirs" >&2
     ONEAPI_DEVICE_SELECTOR=opencl:cpu "$scratch/theirs" "${@:2}"
   fi
 }
@@ -39,7 +41,7 @@ task_ns() {
 # One compiler and one pass for both, though DPC++ itself makes two.
 header_ms() {
   local folder=$root/api/sycl/include began
-  [[ $1 == ours ]] || folder=$(dirname "$(readlink -f "$icpx")")/../include
+  [[ $1 == ours ]] || folder=$prefix/include
   began=$(date +%s%N)
   echo "#include <sycl/sycl.hpp>" |
     g++ -std=c++20 -O2 -w -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING -I "$folder" -I "$folder/sycl" -x c++ -c - -o "$scratch/header.o"

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "dagwright/seams/driver.hpp"
+#include "dagwright/seams/observer.hpp"
 #include "runtime_core.hpp"
 
 namespace dagwright {
@@ -21,7 +22,11 @@ KernelRecord::~KernelRecord() {
 }
 
 Function KernelRecord::function_on(DeviceId device) {
-  return *functions_[index_of(device)].get([&] { return core_.world.driver.compile(device, definition_); });
+  return *functions_[index_of(device)].get([&] {
+    // To an observer this time is the runtime's, and not the program's.
+    const ObservedWait observed(core_.world, {Wait::Kind::other_call});
+    return core_.world.driver.compile(device, definition_);
+  });
 }
 
 KernelRecord& KernelCache::add(RuntimeCore& core, KernelDefinition definition) {

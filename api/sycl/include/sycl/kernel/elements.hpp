@@ -40,9 +40,10 @@ class box_iterator {
   DAGWRIGHT_KERNEL box_iterator(Value* corner, const range<Dimensions>& whole, const range<Dimensions>& box,
                                 difference_type position = 0)
       : corner_(corner), whole_(whole), box_(box), position_(position) {}
-  DAGWRIGHT_KERNEL operator box_iterator<const Value, Dimensions>() const requires(!std::is_const_v<Value>) {
-    return {corner_, whole_, box_, position_};
-  }
+  template <class Other>
+  requires std::is_same_v<const Other, Value> DAGWRIGHT_KERNEL
+  box_iterator(const box_iterator<Other, Dimensions>& other)
+      : box_iterator(other.corner_, other.whole_, other.box_, other.position_) {}
 
   DAGWRIGHT_KERNEL reference operator[](difference_type count) const {
     return corner_[linear(unlinear(position_ + count, box_), whole_)];
@@ -77,7 +78,10 @@ class box_iterator {
 
  private:
       // clang-format on
-      Value* corner_ = nullptr;
+      template <class, int>
+      friend class box_iterator;
+
+  Value* corner_ = nullptr;
   range<Dimensions> whole_;
   range<Dimensions> box_;
   difference_type position_ = 0;
@@ -164,7 +168,7 @@ class elements {
 
   void swap(elements& other) { std::swap(*this, other); }
 
-  DAGWRIGHT_KERNEL size_t identity(internal /*key*/) const { return place_.number; }
+  size_t identity(internal /*key*/) const { return place_.number; }
 
   elements() = default;
 

@@ -87,7 +87,8 @@ DAGWRIGHT_STD_1(tgamma) DAGWRIGHT_STD_1(trunc)
 DAGWRIGHT_STD_2(atan2) DAGWRIGHT_STD_2(copysign) DAGWRIGHT_STD_2(fdim) DAGWRIGHT_STD_2(fmax) DAGWRIGHT_STD_2(fmin)
 DAGWRIGHT_STD_2(fmod) DAGWRIGHT_STD_2(hypot) DAGWRIGHT_STD_2(nextafter) DAGWRIGHT_STD_2(pow)
 DAGWRIGHT_STD_2(remainder)
-DAGWRIGHT_TEST(isfinite) DAGWRIGHT_TEST(isinf) DAGWRIGHT_TEST(isnan) DAGWRIGHT_TEST(signbit)
+DAGWRIGHT_TEST(isfinite) DAGWRIGHT_TEST(isinf) DAGWRIGHT_TEST(isnan) DAGWRIGHT_TEST(isnormal)
+DAGWRIGHT_TEST(signbit)
 
 DAGWRIGHT_OF_1(reals, rsqrt, 1 / std::sqrt(x))
 DAGWRIGHT_OF_1(reals, exp10, std::pow(S{10}, x))
@@ -158,6 +159,18 @@ template <detail::reals T>
 DAGWRIGHT_KERNEL T normalize(T value) {
   const detail::element_of<T> its_length = sycl::length(value);
   return its_length == 0 ? value : value / its_length;
+}
+template <detail::reals T>
+DAGWRIGHT_KERNEL auto fast_length(T value) {
+  return sycl::length(value);
+}
+template <detail::reals T>
+DAGWRIGHT_KERNEL auto fast_distance(T first, T second) {
+  return sycl::distance(first, second);
+}
+template <detail::reals T>
+DAGWRIGHT_KERNEL T fast_normalize(T value) {
+  return sycl::normalize(value);
 }
 template <class T, int Size>
 requires(Size == 3 || Size == 4) DAGWRIGHT_KERNEL vec<T, Size> cross(vec<T, Size> first,

@@ -25,14 +25,16 @@ struct raw_element {
   unsigned char bytes[Bytes];
 };
 
-template <class End, class T>
+template <class End>
 struct fill_kernel {
+  fill_kernel(const End& end, const void* given) : to(end) { std::memcpy(&pattern, given, sizeof pattern); }
+
   DAGWRIGHT_KERNEL void operator()(size_t index) const {
-    memcpy(static_cast<void*>(address_in(to, index)), &pattern, sizeof(T));
+    memcpy(static_cast<void*>(address_in(to, index)), &pattern, sizeof pattern);
   }
 
   End to;
-  T pattern;
+  alignas(8) raw_element<element_bytes<End>> pattern;
 };
 
 template <class From, class To>

@@ -246,4 +246,7 @@ DAGWRIGHT_ACCESSOR_FORMS(DAGWRIGHT_GUIDES, std::type_identity_t<range<Dimensions
 #undef DAGWRIGHT_GUIDE
 #undef DAGWRIGHT_ACCESSOR_FORMS
 
+template <class Accessor, class Pointer = typename Accessor::template accessor_ptr<access::decorated::no>>
+multi_ptr(Accessor) -> multi_ptr<typename Pointer::value_type, Pointer::address_space, access::decorated::no>;
+
 }  // namespace sycl

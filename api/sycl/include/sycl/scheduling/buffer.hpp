@@ -81,6 +81,11 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
         extent_(extent),
         allocator_(parent.allocator_) {}
 
+  template <class Other>
+  requires(std::is_same_v<const Other, T> && !std::is_const_v<Other>)
+      buffer(const buffer<Other, Dimensions, Allocator>& writable)
+      : buffer(writable.template reinterpret<T, Dimensions>()) {}
+
   extent_type get_range() const { return extent_; }
   size_t size() const noexcept { return extent_.size(); }
   size_t byte_size() const noexcept { return size() * sizeof(T); }

@@ -42,7 +42,7 @@ class described {
 }  // namespace detail
 
 template <detail::has_identity T>
-DAGWRIGHT_KERNEL bool operator==(const T& left, const T& right) {
+bool operator==(const T& left, const T& right) {
   return left.identity(detail::internal{}) == right.identity(detail::internal{});
 }
 

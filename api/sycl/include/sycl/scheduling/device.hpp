@@ -114,6 +114,7 @@ inline constexpr detail::aspect_filter accelerator_selector_v = aspect_selector(
 
 using default_selector = detail::legacy_selector<>;
 using cpu_selector = detail::legacy_selector<aspect::cpu>;
+using host_selector = detail::legacy_selector<aspect::host_debuggable>;
 using gpu_selector = detail::legacy_selector<aspect::gpu>;
 using accelerator_selector = detail::legacy_selector<aspect::accelerator>;
 

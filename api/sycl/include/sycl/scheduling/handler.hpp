@@ -132,8 +132,7 @@ class handler {
   template <class T>
   void fill(void* to, const T& pattern, size_t count) {
     if (set_fill({nullptr, 0, to}, count * sizeof(T), &pattern, sizeof(T))) return;
-    using end = detail::raw_element<sizeof(T)>*;
-    parallel_for(count, detail::fill_kernel<end, T>{static_cast<end>(to), pattern});
+    parallel_for(count, detail::fill_kernel(static_cast<detail::raw_element<sizeof(T)>*>(to), &pattern));
   }
   /// Hints, which only keep their place among the other commands.
   void prefetch(const void* /*memory*/, size_t /*bytes*/) { set_nothing(); }
@@ -167,7 +166,7 @@ class handler {
   void fill(const To& to, const typename To::value_type& pattern) {
     if (is_contiguous(to) && set_fill(end_of(to), to.byte_size(), &pattern, sizeof pattern)) return;
     require(to);
-    parallel_for(to.size(), detail::fill_kernel<To, typename To::value_type>{to, pattern});
+    parallel_for(to.size(), detail::fill_kernel(to, &pattern));
   }
   template <detail::any_accessor Accessor>
   void update_host(const Accessor& source) {
