@@ -12,6 +12,7 @@ dagwright_library(sycl
   src/kernel_record.cpp
   src/profile.cpp
   src/queue.cpp
+  src/queue_pool.cpp
   src/reaper.cpp
   src/session.cpp
   src/usm.cpp)

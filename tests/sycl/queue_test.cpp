@@ -1,5 +1,6 @@
 #include <atomic>
 #include <chrono>
+#include <filesystem>
 #include <future>
 #include <thread>
 
@@ -154,6 +155,17 @@ SYCL_TEST(SyclQueue, ManyThreadsMayShareIt) {
   }
   for (std::thread& thread : threads) thread.join();
   EXPECT_EQ(contents(buffer), std::vector<int>(8, 800));
+}
+
+SYCL_TEST(SyclQueue, ThoseThatHaveGoneLeaveNoThreadsBehind) {
+  sycl::buffer<int> buffer(1);
+  queue.fill(sycl::accessor(buffer), 0);
+  for (int made = 0; made < 1000; ++made) {
+    sycl::queue brief{sycl::property::queue::in_order()};
+    add_to_each(brief, buffer, 1);
+  }
+  EXPECT_EQ(contents(buffer)[0], 1000);
+  EXPECT_LT(std::distance(std::filesystem::directory_iterator("/proc/self/task"), {}), 500);
 }
 
 SYCL_TEST(SyclErrors, GoToTheQueuesHandlerOrElseItsContextsOnce) {

@@ -13,7 +13,7 @@ using dagwright::AccessMode;
 /// A host accessor would change the host data, which final data must leave alone.
 void deliver(const dagwright::SubBuffer& range, const std::function<void(const void*)>& receive,
              dagwright::Origin where) {
-  static const dagwright::Queue queue = Session::get().make_queue({});
+  static const dagwright::Queue queue = Session::get().queues().take({});
   const std::unique_ptr<void, decltype(&dagwright::free_host_memory)> copy(
       dagwright::allocate_host_memory(range.size()), dagwright::free_host_memory);
   Session::get().runtime().wait(

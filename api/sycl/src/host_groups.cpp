@@ -8,7 +8,7 @@
 #include "sycl/scheduling/device_info.hpp"
 
 // The first work-item of a group to reach a barrier stays on the thread's stack, and gives each later one a
-// fiber. At each of its barriers it runs them all as far as their next.
+// fiber. From then on a work-item at a barrier passes the thread to the next one, in a ring.
 namespace sycl::detail {
 namespace {
 
@@ -40,34 +40,39 @@ class GroupFibers {
   ~GroupFibers() { munmap(stacks_, most_items_in_group * slot_bytes); }
 
   void start(const host_group& group, size_t first) {
+    parked_.resize(1);
     for (size_t index = first; index < group.items; ++index) {
       const StackSlot slot{static_cast<char*>(stacks_) + (index + 1) * slot_bytes};
-      waiting_.emplace_back(std::allocator_arg, slot, [this, &group, index](fibers::fiber&& caller) {
-        leader_ = std::move(caller);
+      parked_.emplace_back(std::allocator_arg, slot, [this, &group, index](fibers::fiber&& last) {
+        parked_[previous_] = std::move(last);
         group.run_item(group, index);
-        return std::move(leader_);
+        advance();
+        return std::move(parked_[current_]);
       });
     }
   }
 
-  bool is_on_fiber() const { return static_cast<bool>(leader_); }
-  void yield() { leader_ = std::move(leader_).resume(); }
-
-  /// Returns whether any work-item has not ended.
-  bool run_round() {
-    bool any_left = false;
-    for (fibers::fiber& work_item : waiting_) {
-      if (work_item) work_item = std::move(work_item).resume();
-      any_left |= static_cast<bool>(work_item);
-    }
-    if (!any_left) waiting_.clear();
-    return any_left;
+  /// Returns when it is this work-item's turn again; false, and at once, if all the others have ended.
+  bool pass_on() {
+    if (!advance()) return false;
+    fibers::fiber last = std::move(parked_[current_]).resume();
+    parked_[previous_] = std::move(last);
+    return true;
   }
 
  private:
+  bool advance() {
+    previous_ = current_;
+    do {
+      if (++current_ == parked_.size()) current_ = 0;
+    } while (!parked_[current_] && current_ != previous_);
+    return current_ != previous_;
+  }
+
   void* stacks_;
-  std::vector<fibers::fiber> waiting_;
-  fibers::fiber leader_;
+  std::vector<fibers::fiber> parked_;  ///< Empty for the running work-item, and for those that have ended.
+  size_t current_ = 0;
+  size_t previous_ = 0;
 };
 
 GroupFibers& own_fibers() {
@@ -82,13 +87,12 @@ void host_group_barrier(size_t local_linear_id) {
   // In a hierarchical kernel one thread runs the whole group.
   if (group == nullptr) return;
   GroupFibers& own = own_fibers();
-  if (own.is_on_fiber()) return own.yield();
   if (!std::exchange(group->has_fibers, true)) own.start(*group, local_linear_id + 1);
-  own.run_round();
+  own.pass_on();
 }
 
 void finish_host_group() {
-  while (own_fibers().run_round()) {
+  while (own_fibers().pass_on()) {
   }
 }
 

@@ -27,9 +27,14 @@ detail::queue_state::queue_state(const context& given, const async_handler& on_e
                                  const property_list& list)
     : owner(given),
       properties(list),
-      runtime_queue(translating([&] { return Session::get().make_queue(options_from(list)); })),
+      runtime_queue(translating([&] { return Session::get().queues().take(options_from(list)); })),
       plain_event(std::make_shared<event_details>(
           event_details{std::make_shared<AsyncErrors>(on_errors ? on_errors : given.state({})->on_errors)})) {
+}
+
+detail::queue_state::~queue_state() {
+  plain_event->errors->deliver_from_destructor();
+  Session::get().queues().give_back(runtime_queue, options_from(properties));
 }
 
 queue::queue(const property_list& list) : queue(device(), list) {}

@@ -11,7 +11,7 @@ struct queue_state {
   queue_state(const queue_state&) = delete;
   queue_state& operator=(const queue_state&) = delete;
   /// Does not wait.
-  ~queue_state() { plain_event->errors->deliver_from_destructor(); }
+  ~queue_state();
 
   const context owner;
   const property_list properties;

@@ -77,12 +77,6 @@ std::size_t Session::local_memory_bytes() const {
   return is_on_gpu_ ? 48 << 10 : 1 << 20;
 }
 
-dagwright::Queue Session::make_queue(const dagwright::QueueOptions& options) {
-  const dagwright::Queue made = runtime_.make_queue(options);
-  const std::lock_guard lock(mutex_);
-  return queues_.emplace_back(made);
-}
-
 void Session::release_later(std::size_t bytes, std::function<void()> release) {
   // As in a submission, a pause is safe only behind work that needs nothing more from the host.
   const bool may_pause = current_duty == Duty::none && accessors_held == 0 && host_tasks_pending == 0;
@@ -98,11 +92,8 @@ void Session::finish() {
   if (getpid() != process_ || current_duty != Duty::none || accessors_held != 0) return;
   const dagwright::World& world = runtime_.world();
   world.observer->tidies_up(world.platform.current_thread());
-  std::unique_lock lock(mutex_);
-  const std::vector<dagwright::Queue> queues = std::exchange(queues_, {});
-  lock.unlock();
   try {
-    for (const dagwright::Queue& made : queues) made.wait({});
+    for (const dagwright::Queue& made : queues_.all()) made.wait({});
   } catch (const dagwright::Error& error) {
     end_unless_told(error);
   }

@@ -3,13 +3,12 @@
 #include <sys/types.h>
 
 #include <atomic>
-#include <mutex>
-#include <vector>
 
 #include "dagwright/dagwright.hpp"
 #include "dagwright/seams/driver.hpp"
 #include "devices.hpp"
 #include "duty.hpp"
+#include "queue_pool.hpp"
 #include "reaper.hpp"
 
 namespace sycl::detail {
@@ -29,7 +28,7 @@ class Session {
   bool appears_as_gpu() const { return is_on_gpu_ || poses_as_gpu_; }
   std::size_t local_memory_bytes() const;
 
-  dagwright::Queue make_queue(const dagwright::QueueOptions& options);
+  QueuePool& queues() { return queues_; }
 
   /// Has another thread run `release`, which waits for commands and then frees about `bytes`.
   void release_later(std::size_t bytes, std::function<void()> release);
@@ -51,8 +50,7 @@ class Session {
   bool is_on_gpu_;
   dagwright::Runtime runtime_;
   Reaper reaper_;
-  std::mutex mutex_;
-  std::vector<dagwright::Queue> queues_;
+  QueuePool queues_;
 };
 
 }  // namespace sycl::detail
