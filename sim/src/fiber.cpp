@@ -7,6 +7,8 @@
 #include <cstring>
 #include <utility>
 
+#include "sanitized_stack.hpp"
+
 namespace dagwright::sim {
 namespace {
 
@@ -53,17 +55,25 @@ void* StackPool::take() {
 
 struct Fiber::Context {
   Context(StackPool& pool, std::function<void()> work)
-      : stacks(pool), top(pool.take()), body(std::move(work)) {}
+      : stacks(pool), top(pool.take()), body(std::move(work)), sanitizer(top, StackPool::stack_bytes) {}
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context() {
-    if (top != nullptr) stacks.give_back(top);
+    if (top == nullptr) return;
+    sanitizer.excuse_leaks();
+    give_back_stack();
+  }
+
+  void give_back_stack() {
+    sanitizer.clear();
+    stacks.give_back(std::exchange(top, nullptr));
   }
 
   StackPool& stacks;
   void* top;
   std::function<void()> body;
   ExceptionState exceptions;
+  [[no_unique_address]] SanitizedStack sanitizer;
   // In unions so that they are never destroyed, which would unwind a live stack.
   union {
     context::fiber self{};
@@ -80,8 +90,10 @@ Fiber::Fiber(StackPool& stacks, std::function<void()> body)
   stack.size = StackPool::stack_bytes;
   context_->self = context::fiber(std::allocator_arg, context::preallocated(stack.sp, stack.size, stack),
                                   LentStack{}, [state = context_.get()](context::fiber&& resumer) {
+                                    state->sanitizer.entered();
                                     state->resumer = std::move(resumer);
                                     std::exchange(state->body, nullptr)();
+                                    state->sanitizer.ending();
                                     return std::move(state->resumer);
                                   });
 }
@@ -90,11 +102,17 @@ Fiber::~Fiber() = default;
 
 void Fiber::resume() {
   context_->exceptions.swap_with_thread();
+  context_->sanitizer.entering();
   context_->self = std::move(context_->self).resume();
+  context_->sanitizer.left();
   context_->exceptions.swap_with_thread();
-  if (!context_->self) context_->stacks.give_back(std::exchange(context_->top, nullptr));
+  if (!context_->self) context_->give_back_stack();
 }
 
-void Fiber::suspend() { context_->resumer = std::move(context_->resumer).resume(); }
+void Fiber::suspend() {
+  context_->sanitizer.leaving();
+  context_->resumer = std::move(context_->resumer).resume();
+  context_->sanitizer.entered();
+}
 
 }  // namespace dagwright::sim
