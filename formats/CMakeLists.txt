@@ -1,5 +1,5 @@
 find_package(ZLIB REQUIRED)
-pkg_check_modules(libyaml REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(dagwright_yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 
 dagwright_library(formats
   src/expression.cpp
@@ -9,4 +9,4 @@ dagwright_library(formats
   src/settings.cpp
   src/yaml_document.cpp
   src/yaml_node.cpp)
-target_link_libraries(dagwright_formats PRIVATE dagwright::runtime fmt::fmt PkgConfig::libyaml ZLIB::ZLIB)
+target_link_libraries(dagwright_formats PRIVATE dagwright::runtime fmt::fmt PkgConfig::dagwright_yaml ZLIB::ZLIB)

@@ -2,20 +2,27 @@ dagwright_library(hw src/thread_platform.cpp host/host_driver.cpp host/host_stre
 target_include_directories(dagwright_hw PRIVATE src)
 target_link_libraries(dagwright_hw PUBLIC dagwright::runtime)
 
-# Plug-ins are loaded by name, so programs need their folder on the run-time search path.
-target_link_options(dagwright_hw INTERFACE "LINKER:-rpath,$ORIGIN/../lib" "LINKER:-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+# Other projects' programs get the adapters' folder by linking. Ours have it already, relative to themselves.
+target_link_options(dagwright_hw INTERFACE
+  "$<INSTALL_INTERFACE:LINKER:-rpath,$<INSTALL_PREFIX>/${adapters_from_prefix}>")
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(is_command "$<STREQUAL:$<TARGET_PROPERTY:NAME>,dagwright>")
+  target_link_options(dagwright_hw INTERFACE
+    "$<BUILD_INTERFACE:$<$<NOT:${is_command}>:-Wl$<COMMA>-rpath$<COMMA>${CMAKE_LIBRARY_OUTPUT_DIRECTORY}>>")
+endif()
 
 add_library(dagwright_disk_cache STATIC src/disk_cache.cpp)
 target_include_directories(dagwright_disk_cache PUBLIC src)
-target_include_directories(dagwright_disk_cache SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
+target_include_directories(dagwright_disk_cache SYSTEM PRIVATE ${dagwright_xxhash_INCLUDE_DIRS})
 target_link_libraries(dagwright_disk_cache PRIVATE dagwright::runtime fmt::fmt)
 
 function(dagwright_adapter name)
-  add_library(dagwright-${name} MODULE ${ARGN})
-  set_target_properties(dagwright-${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  add_library(dagwright-${name} MODULE src/adapter_release.cpp ${ARGN})
+  set_target_properties(dagwright-${name} PROPERTIES CXX_VISIBILITY_PRESET hidden INSTALL_RPATH "")
   target_include_directories(dagwright-${name} PRIVATE include)
   target_link_libraries(dagwright-${name} PRIVATE dagwright::runtime dagwright_disk_cache)
   add_dependencies(dagwright_adapters dagwright-${name})
+  dagwright_install(dagwright-${name} LIBRARY DESTINATION ${adapter_folder})
 endfunction()
 add_custom_target(dagwright_adapters)
 
@@ -60,10 +67,10 @@ if(TARGET dagwright-hip AND TARGET dagwright-cuda AND CUDAToolkit_VERSION_MAJOR 
   endif()
 endif()
 
-pkg_check_modules(opencl QUIET IMPORTED_TARGET OpenCL)
-if(opencl_FOUND)
+pkg_check_modules(dagwright_opencl QUIET IMPORTED_TARGET OpenCL)
+if(dagwright_opencl_FOUND)
   dagwright_adapter(opencl opencl/opencl_driver.cpp opencl/opencl_kernels.cpp)
-  target_link_libraries(dagwright-opencl PRIVATE PkgConfig::opencl)
+  target_link_libraries(dagwright-opencl PRIVATE PkgConfig::dagwright_opencl)
 else()
   message(STATUS "No OpenCL loader: building without the opencl adapter")
 endif()

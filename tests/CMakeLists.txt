@@ -3,15 +3,24 @@ find_package(rapidcheck REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
-add_library(test_support STATIC support/property.cpp support/random_scenario.cpp support/scenarios.cpp)
+# Under the sanitizers, optimising a test takes far longer than running it.
+set(DAGWRIGHT_TEST_OPTIONS "" CACHE STRING "Compiler options for the tests' own code")
+add_compile_options(${DAGWRIGHT_TEST_OPTIONS})
+
+add_library(test_support STATIC support/paths.cpp support/property.cpp support/random_scenario.cpp support/scenarios.cpp)
 target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# Only one small file names the checkout's folder, so that ccache serves the others to any checkout.
+set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
+  SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  COMMAND_PATH="$<TARGET_FILE:dagwright>"
+  COMPILER_LINE="'${CMAKE_CXX_COMPILER}' ${CMAKE_CXX_FLAGS}"
+  RUNTIME_LIBRARY_PATH="$<TARGET_FILE:dagwright_runtime>")
 target_link_libraries(test_support PUBLIC dagwright::studies fmt::fmt GTest::gmock GTest::gtest_main rapidcheck)
 
 function(dagwright_test name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_support)
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES 
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES TIMEOUT 300 ENVIRONMENT DAGWRIGHT_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
 endfunction()
 
@@ -65,17 +74,36 @@ dagwright_test(cli_tests
   cli/cli_test.cpp
   cli/compare_test.cpp
   cli/hardware_test.cpp
+  cli/help_test.cpp
   cli/hunt_test.cpp
   cli/plugin_test.cpp
   cli/report_test.cpp
   cli/sycl_program_test.cpp)
-target_compile_definitions(cli_tests PRIVATE 
+set_property(SOURCE cli/sycl_program_test.cpp PROPERTY COMPILE_DEFINITIONS
   BLOCKED_CHAIN_PATH="$<TARGET_FILE:blocked_chain>"
-  SYCL_PROGRAMS_PATH="$<TARGET_FILE:sycl_programs>"
-  COMMAND_PATH="$<TARGET_FILE:dagwright>"
-  COMPILER_PATH="${CMAKE_CXX_COMPILER}"
-  RUNTIME_LIBRARY_PATH="$<TARGET_FILE:dagwright_runtime>")
+  SYCL_PROGRAMS_PATH="$<TARGET_FILE:sycl_programs>")
 target_link_libraries(cli_tests PRIVATE nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests blocked_chain dagwright sycl_programs)
 
 add_subdirectory(sycl)
+
+# See support/script_test.sh.
+function(dagwright_script_test suite script)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+  file(STRINGS ${script} definitions REGEX "^[A-Z][A-Za-z]+\\(\\) {$")
+  string(REGEX MATCHALL "[A-Za-z]+" names "${definitions}")
+  set(environment SOURCE=${PROJECT_SOURCE_DIR} BUILD=${PROJECT_BINARY_DIR} CXX=${CMAKE_CXX_COMPILER}
+                  DAGWRIGHT_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
+  foreach(name IN LISTS names)
+    add_test(NAME ${suite}.${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${name})
+    set_tests_properties(${suite}.${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+  endforeach()
+endfunction()
+
+dagwright_script_test(TidyCache ci/tidy_test.sh)
+
+if(DAGWRIGHT_INSTALL)
+  dagwright_script_test(Installed install/install_test.sh)
+  # With a cold ccache it builds the whole product again.
+  set_tests_properties(Installed.AnotherProjectUsesItThroughFetchContent PROPERTIES TIMEOUT 3000 PROCESSORS 2)
+endif()

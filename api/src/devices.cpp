@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "dagwright/catalog.hpp"
+#include "dagwright/version.hpp"
 #include "shared_library.hpp"
 #include "watchdog/process_threads.hpp"
 
@@ -14,12 +15,36 @@ namespace {
 
 std::vector<std::string> device_kinds() { return {"sim", "host", "null", "cuda", "opencl", "hip"}; }
 
+/// What to install for an adapter.
+struct Needs {
+  std::string_view to_run;
+  std::string_view to_build;
+};
+
 /// Adapters are found as any shared library is.
-hw::Adapter load_plugin(const std::string& kind, std::string_view needs) {
+hw::Adapter load_plugin(const std::string& kind, const Needs& needs) {
+  const std::string name = fmt::format("libdagwright-{}.so", kind);
+  const std::string library = on_search_path(name);
   std::string failure;
-  void* const entry = load_symbol(fmt::format("libdagwright-{}.so", kind), "dagwright_adapter", failure);
-  if (entry == nullptr)
-    throw DeviceError(fmt::format("{} is not available ({}); install {}", kind, failure, needs));
+  void* const entry = load_symbol(library, "dagwright_adapter", failure);
+  if (entry == nullptr) {
+    const std::string otherwise = !failure.starts_with(name)
+                                      ? ""
+                                      : fmt::format(
+                                            ". The adapter itself was not found: name its folder in "
+                                            "LD_LIBRARY_PATH, or build dagwright with {}",
+                                            needs.to_build);
+    throw DeviceError(
+        fmt::format("{} is not available ({}); install {}{}", kind, failure, needs.to_run, otherwise));
+  }
+  // Programs hold their own copy of the library, and outlive an upgrade of the adapters.
+  const auto* const release =
+      static_cast<const char* const*>(load_symbol(library, "dagwright_adapter_release", failure));
+  if (release == nullptr || std::string_view(*release) != version) {
+    throw DeviceError(fmt::format(
+        "{} is of {} of dagwright, and this program of {}; build the program again", library,
+        release == nullptr ? "an earlier release" : fmt::format("release {}", *release), version));
+  }
   return *reinterpret_cast<decltype(&dagwright_adapter)>(entry)();
 }
 
@@ -32,20 +57,18 @@ hw::Adapter adapter_for(const std::string& kind) {
   if (kind == "host") return hw::host_adapter();
   if (kind == "null") return hw::null_adapter();
   if (kind == "cuda") {
-    return load_plugin(
-        kind,
-        "NVIDIA's driver (Debian: nvidia-driver) and the CUDA toolkit, 12.4 or later, then build again");
+    return load_plugin(kind, {"NVIDIA's driver (Debian: nvidia-driver) and the CUDA toolkit's NVRTC",
+                              "the CUDA toolkit, 12.4 or later"});
   }
   if (kind == "opencl") {
-    return load_plugin(
-        kind,
-        "the OpenCL loader and a driver (Debian: ocl-icd-opencl-dev, pocl-opencl-icd), then build again");
+    return load_plugin(kind, {"the OpenCL loader and a driver (Debian: ocl-icd-libopencl1, pocl-opencl-icd)",
+                              "ocl-icd-opencl-dev"});
   }
   try {
-    return usable(load_plugin(kind, "the HIP runtime (Debian: libamdhip64-dev), then build again"));
+    return usable(load_plugin(kind, {"the HIP runtime (Debian: libamdhip64-5)", "libamdhip64-dev or ROCm"}));
   } catch (const DeviceError&) {
     try {
-      return usable(load_plugin("hip-nvidia", ""));
+      return usable(load_plugin("hip-nvidia", {}));
     } catch (const DeviceError&) {
       // What AMD's platform lacks is the likelier cause.
     }

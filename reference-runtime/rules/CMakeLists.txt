@@ -1,4 +1,4 @@
-pkg_check_modules(xxhash REQUIRED libxxhash)
+pkg_check_modules(dagwright_xxhash REQUIRED libxxhash)
 
 dagwright_library(rules
   src/analyse_program.cpp
@@ -13,5 +13,5 @@ dagwright_library(rules
   src/wait_for_dot.cpp
   src/wait_for_graph.cpp
   src/wording.cpp)
-target_include_directories(dagwright_rules SYSTEM PUBLIC ${xxhash_INCLUDE_DIRS})
+target_include_directories(dagwright_rules SYSTEM PUBLIC "$<BUILD_INTERFACE:${dagwright_xxhash_INCLUDE_DIRS}>")
 target_link_libraries(dagwright_rules PUBLIC dagwright::runtime PRIVATE Boost::headers)

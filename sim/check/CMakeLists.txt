@@ -13,4 +13,4 @@ dagwright_library(check
   src/step_cache.cpp)
 target_link_libraries(dagwright_check
   PUBLIC dagwright::models dagwright::rules
-  PRIVATE dagwright::sim tsl::robin_map)
+  PRIVATE dagwright::sim $<BUILD_INTERFACE:tsl::robin_map>)

@@ -34,7 +34,7 @@ class CommandLine : public testing::Test {
   };
 
   Reply dagwright(const std::string& arguments, const std::string& environment = "") const {
-    return shell(fmt::format("{} '{}' {}", environment, COMMAND_PATH, arguments));
+    return shell(fmt::format("{} '{}' {}", environment, command_path(), arguments));
   }
 
   Reply shell(const std::string& command) const {

@@ -108,7 +108,7 @@ TEST_F(Hardware, AnInterruptSaysWhoWaitsAndStops) {
   const Reply reply =
       shell(fmt::format("timeout --foreground --preserve-status -s INT 2 env --default-signal=INT '{}' run "
                         "stuck.yaml --on host",
-                        COMMAND_PATH));
+                        command_path()));
   EXPECT_EQ(reply.code, 130);
   EXPECT_THAT(reply.error, AllOf(HasSubstr("interrupted"), HasSubstr("thread main waits for flag never")));
 }

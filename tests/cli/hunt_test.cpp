@@ -63,7 +63,7 @@ TEST_F(Hunt, AndCompareSplitTheirWorkBetweenTwoRanks) {
   const auto on_two_ranks = [&](const char* study) {
     const Reply launched = shell(fmt::format(
         R"(mpirun --allow-run-as-root --oversubscribe --mca plm_rsh_agent false -n 2 sh -c '"{}" {} --json --shard $OMPI_COMM_WORLD_RANK/2 >rank$OMPI_COMM_WORLD_RANK')",
-        COMMAND_PATH, study));
+        command_path(), study));
     EXPECT_EQ(launched.code, 0) << launched.error;
     return shell("cat rank0 rank1").json_lines();
   };

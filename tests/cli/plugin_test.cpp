@@ -5,11 +5,10 @@ namespace {
 
 class Plugins : public CommandLine {
  protected:
-  /// As docs/plugins.md says.
   void build(const std::string& source, const std::string& library) const {
     const Reply built =
-        shell(fmt::format("'{}' -std=c++20 -shared -fPIC -I '{}/reference-runtime/include' '{}' '{}' -o {}",
-                          COMPILER_PATH, SOURCE_DIR, source, RUNTIME_LIBRARY_PATH, library));
+        shell(fmt::format("{} -std=c++20 -shared -fPIC -I '{}/reference-runtime/include' '{}' '{}' -o {}",
+                          compiler_line(), source_dir().string(), source, runtime_library_path(), library));
     ASSERT_EQ(built.code, 0) << built.error;
   }
 };

@@ -120,7 +120,7 @@ TEST_F(Pictures, NoOutputReplacesAnInputOrAnotherAndEachKeepsItsPermissions) {
   EXPECT_EQ(contents("app.yaml") + contents("m.yaml"), awkward + std::string("launch: 1 us"));
   EXPECT_EQ(
       shell(fmt::format("touch x && chmod 600 x && '{}' run chain --set n=1 --trace x >log && stat -c %a x",
-                        COMMAND_PATH))
+                        command_path()))
           .out,
       "600\n");
 }

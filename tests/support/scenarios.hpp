@@ -6,10 +6,9 @@
 
 #include "dagwright/scenarios/scenario.hpp"
 #include "dagwright/studies/run.hpp"
+#include "support/paths.hpp"
 
 namespace dagwright::test {
-
-inline std::filesystem::path source_dir() { return SOURCE_DIR; }
 
 scenarios::Scenario scenario_of(const std::string& text);
 

@@ -1,6 +1,10 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+add_library(dagwright_syntax OBJECT syntax.cpp)
+target_include_directories(dagwright_syntax PUBLIC .)
+target_link_libraries(dagwright_syntax PUBLIC CLI11::CLI11 PRIVATE dagwright::runtime)
+
 add_executable(dagwright
   calibrate_command.cpp
   check_command.cpp
@@ -19,4 +23,12 @@ add_executable(dagwright
   run_output.cpp
   settings.cpp
   verify_command.cpp)
-target_link_libraries(dagwright PRIVATE dagwright::report dagwright::studies CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(dagwright
+  PRIVATE dagwright::report dagwright::studies dagwright_syntax fmt::fmt nlohmann_json::nlohmann_json)
+add_executable(dagwright::command ALIAS dagwright)
+set_target_properties(dagwright PROPERTIES EXPORT_NAME command)
+dagwright_install(dagwright EXPORT dagwright)
+
+if(DAGWRIGHT_INSTALL)
+  add_subdirectory(manual)
+endif()

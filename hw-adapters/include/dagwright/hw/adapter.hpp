@@ -30,5 +30,6 @@ Adapter null_adapter();
 
 }  // namespace dagwright::hw
 
-/// What a plug-in exports. It must come from the same build as the library that loads it.
+/// What a plug-in exports. It must be of the same release as the library that loads it.
+extern "C" [[gnu::visibility("default")]] const char* const dagwright_adapter_release;
 extern "C" [[gnu::visibility("default")]] const dagwright::hw::Adapter* dagwright_adapter();
