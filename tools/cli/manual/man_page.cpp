@@ -46,7 +46,7 @@ std::string heading_of(const Parameter& parameter) {
 }
 
 std::string synopsis_of(const Command& command) {
-  std::string text = fmt::format(".SY \"dagwright {}\"\n[\\fIOPTION\\fR...]\n", command.name);
+  std::string text = fmt::format(".SY \"dagwright {}\"\n[\\fIOPTION\\fR...]\\&\n", command.name);
   for (Parameter option : command.options) {
     option.flags.resize(1);
     if (option.required) text += heading_of(option) + "\n";
