@@ -105,7 +105,8 @@ std::vector<cl_device_id> usable_devices() {
 /// filled shared memory, and each holds half a gigabyte of the device.
 cl_context context_for(const std::vector<cl_device_id>& devices) {
   static std::mutex mutex;
-  static std::map<std::vector<cl_device_id>, cl_context> contexts;
+  // Never destroyed, so that a leak checker still reaches the contexts at exit.
+  static auto& contexts = *new std::map<std::vector<cl_device_id>, cl_context>;
   const std::lock_guard lock(mutex);
   cl_context& context = contexts[devices];
   cl_int status = CL_SUCCESS;
