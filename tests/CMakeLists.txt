@@ -21,7 +21,7 @@ function(dagwright_test name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE test_support)
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
-                       PROPERTIES TIMEOUT 300 ENVIRONMENT DAGWRIGHT_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
+                       PROPERTIES LABELS ${name} TIMEOUT 300 ENVIRONMENT DAGWRIGHT_CACHE=${PROJECT_BINARY_DIR}/kernel-cache)
 endfunction()
 
 # Real threads and no fibers, so that ThreadSanitizer can run it.
