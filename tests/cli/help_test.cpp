@@ -29,6 +29,8 @@ class Help : public CommandLine {
 TEST_F(Help, OfEveryCommandHasAnExampleThatWorksOrLacksOnlyAGpu) {
   std::filesystem::copy(source_dir() / "examples/profile/small-cnn.json.gz", folder.path() / "trace.json.gz");
   folder.write("my-gpu.yaml", "extends: h100-cuda");
+  folder.write("app", fmt::format("#!/bin/sh\nexec '{}' run chain --on host --set n=$1\n", command_path()));
+  permissions(folder.path() / "app", std::filesystem::perms::owner_all);
   ASSERT_THAT(commands(), testing::IsSupersetOf({"run", "list"}));
   for (const std::string& command : commands()) {
     const std::string example = example_of(command);
