@@ -104,6 +104,17 @@ PlainCompilerLinesBuildASyclProgramAndAPlugin() {
   dagwright compare cholesky --plugin serial.so --vary policy.placement=packed,affinity
 }
 
+TheManualsFirstSyclProgramIsBuiltRecordedAndProved() {
+  install_tree
+  # Usage: block LANGUAGE
+  block() { sed -n '/^## A first program/,/^## /p' "$data/docs/sycl.md" | sed -n "/^...$1\$/,/^...\$/{/^\`/!p}"; }
+  block cpp >mine.cpp
+  local said
+  said=$(block sh | bash -e)
+  expect '^144$' "$said"
+  expect 'mine.yaml: proved' "$said"
+}
+
 AProgramFindsItsAdaptersEvenUnderASanitizer() {
   needs_opencl
   install_tree
