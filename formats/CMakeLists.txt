@@ -5,8 +5,13 @@ dagwright_library(formats
   src/expression.cpp
   src/expression_parser.cpp
   src/files.cpp
+  src/lines.cpp
   src/place.cpp
+  src/read_file.cpp
+  src/replace_file.cpp
   src/settings.cpp
+  src/write_file.cpp
   src/yaml_document.cpp
+  src/yaml_events.cpp
   src/yaml_node.cpp)
 target_link_libraries(dagwright_formats PRIVATE dagwright::runtime fmt::fmt PkgConfig::libyaml ZLIB::ZLIB)

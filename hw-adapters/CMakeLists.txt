@@ -5,8 +5,8 @@ target_link_libraries(dagwright_hw PUBLIC dagwright::runtime)
 # Plug-ins are loaded by name, so programs need their folder on the run-time search path.
 target_link_options(dagwright_hw INTERFACE "LINKER:-rpath,$ORIGIN/../lib" "LINKER:-rpath,${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 
-add_library(dagwright_disk_cache STATIC src/disk_cache.cpp)
-target_include_directories(dagwright_disk_cache PUBLIC src)
+add_library(dagwright_disk_cache STATIC src/disk_cache.cpp ../formats/src/replace_file.cpp)
+target_include_directories(dagwright_disk_cache PUBLIC src PRIVATE ../formats/src)
 target_include_directories(dagwright_disk_cache SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 target_link_libraries(dagwright_disk_cache PRIVATE dagwright::runtime fmt::fmt)
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cstdlib>
 #include <utility>
 
 #include "dagwright/formats/expression.hpp"
@@ -19,11 +20,12 @@ struct Unit {
   int time_power;
 };
 
-// The two micro signs are different code points.
-constexpr std::array<Unit, 13> units{{{"ns", 1, 1},
+// The micro sign, the Greek mu, and the capital of both.
+constexpr std::array<std::string_view, 3> micro_signs{"\u00b5", "\u03bc", "\u039c"};
+
+// None differs from another only by letter case: there are no bits, and no megaseconds.
+constexpr std::array<Unit, 11> units{{{"ns", 1, 1},
                                       {"us", 1'000, 1},
-                                      {"\u00b5s", 1'000, 1},
-                                      {"\u03bcs", 1'000, 1},
                                       {"ms", 1'000'000, 1},
                                       {"s", 1'000'000'000, 1},
                                       {"B", 1, 0},
@@ -54,7 +56,20 @@ constexpr std::array<Operator, 11> operators{{{"<=", Opcode::less_or_equal, 0},
                                               {"/", Opcode::divide, 2},
                                               {"%", Opcode::remainder, 2}}};
 
-constexpr std::string_view no_break_space = "\u00a0";
+constexpr std::size_t max_expression_bytes = std::size_t{64} << 10;
+constexpr int max_time_power = 8;
+
+/// The bytes of the space that `text` begins with, or 0. Typeset text has no-break and thin ones before
+/// units.
+std::size_t leading_space(std::string_view text) {
+  if (text.empty()) return 0;
+  if (const auto byte = static_cast<unsigned char>(text.front()); byte < 0x80)
+    return std::isspace(byte) != 0 ? 1 : 0;
+  for (const std::string_view space : {"\u00a0", "\u2009", "\u202f"}) {
+    if (text.starts_with(space)) return space.size();
+  }
+  return 0;
+}
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 /// Bytes past ASCII count as letters, so that names may have accents.
@@ -96,8 +111,11 @@ class ExpressionParser {
       : text_(text), rest_(text), place_(place), scope_(scope) {}
 
   Value parse() {
+    if (text_.size() > max_expression_bytes)
+      refuse(fmt::format("longer than the limit of {} KiB", max_expression_bytes >> 10));
+    if (text_.find(',') != std::string_view::npos)
+      refuse("a comma is not part of a number; write 1.5 or 1000");
     Value value = binary(0);
-    if (rest_.starts_with(',')) refuse("a comma is not part of a number; write 1.5 or 1000");
     if (!rest_.empty()) refuse("unexpected " + quoted(rest_));
     value.expression.place_ = place_;
     return value;
@@ -109,10 +127,7 @@ class ExpressionParser {
 
  private:
   void skip_space() {
-    while (rest_.starts_with(no_break_space) ||
-           (!rest_.empty() && std::isspace(static_cast<unsigned char>(rest_.front())) != 0)) {
-      rest_.remove_prefix(rest_.starts_with(no_break_space) ? no_break_space.size() : 1);
-    }
+    while (const std::size_t bytes = leading_space(rest_)) rest_.remove_prefix(bytes);
   }
 
   bool accept(std::string_view token) {
@@ -125,8 +140,7 @@ class ExpressionParser {
   template <class Predicate>
   std::string_view take_while(const Predicate& wanted) {
     std::size_t length = 0;
-    while (length < rest_.size() && wanted(rest_[length]) &&
-           !rest_.substr(length).starts_with(no_break_space))
+    while (length < rest_.size() && wanted(rest_[length]) && leading_space(rest_.substr(length)) == 0)
       ++length;
     return std::exchange(rest_, rest_.substr(length)).substr(0, length);
   }
@@ -200,14 +214,18 @@ class ExpressionParser {
 
   /// 1 if no unit follows.
   Value unit() {
-    const std::string name(word());
+    const std::string_view name = word();
     if (name.empty()) return {Expression(1), 0};
-    std::vector<std::string> known;
-    for (const Unit& candidate : units) {
-      if (strcasecmp(name.c_str(), candidate.name) == 0)
-        return {Expression(candidate.factor), candidate.time_power};
-      if (std::string_view(candidate.name) != "\u03bcs") known.emplace_back(candidate.name);
+    std::string ascii(name);
+    for (const std::string_view sign : micro_signs) {
+      if (name.starts_with(sign)) ascii.replace(0, sign.size(), "u");
     }
+    for (const Unit& candidate : units) {
+      if (strcasecmp(ascii.c_str(), candidate.name) == 0)
+        return {Expression(candidate.factor), candidate.time_power};
+    }
+    std::array<std::string_view, units.size()> known;
+    std::transform(units.begin(), units.end(), known.begin(), [](const Unit& each) { return each.name; });
     refuse(fmt::format("unknown unit {}; the units are {}", quoted(name), fmt::join(known, " ")));
   }
 
@@ -245,6 +263,8 @@ class ExpressionParser {
 
   Value combine(Opcode opcode, Value left, const Value& right) const {
     left.time_power = time_power_of(opcode, left, right);
+    if (std::abs(left.time_power) > max_time_power)
+      refuse("it multiplies or divides too many times by a time");
     left.divided |= right.divided || opcode == Opcode::divide;
     Expression& result = left.expression;
     const Expression& other = right.expression;

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t longest_quote = 80;
 
+bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
 /// Levenshtein's, ignoring letter case.
 std::size_t edit_distance(std::string_view one, std::string_view other) {
   std::vector<std::size_t> row(other.size() + 1);
@@ -31,6 +33,21 @@ std::size_t edit_distance(std::string_view one, std::string_view other) {
 
 }  // namespace
 
+Place place_in(Place start, std::string_view text, std::size_t offset) {
+  if (start.line == 0) start.line = start.column = 1;
+  char previous = 0;
+  for (const char byte : text.substr(0, offset)) {
+    if (byte == '\r' || byte == '\n') {
+      start.line += byte == '\n' && previous == '\r' ? 0 : 1;
+      start.column = 1;
+    } else if (!continues_character(byte)) {
+      ++start.column;
+    }
+    previous = byte;
+  }
+  return start;
+}
+
 void fail(const Place& place, const std::string& cause) {
   if (!place.source) throw InputError(cause);
   if (place.line == 0) throw InputError(fmt::format("{}: {}", *place.source, cause));
@@ -45,7 +62,9 @@ std::string quoted(std::string_view text) {
 
 std::string unknown(std::string_view what, std::string_view name, const std::vector<std::string>& known) {
   constexpr std::size_t most_listed = 24;
+  constexpr std::size_t most_compared = 50'000;
   const std::string opening = fmt::format("unknown {} {}", what, quoted(name));
+  if (known.size() > most_compared) return opening;
   const std::string* nearest = nullptr;
   std::size_t limit = std::min(name.size(), 3 + name.size() / 5);
   for (const std::string& candidate : known) {

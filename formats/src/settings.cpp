@@ -8,6 +8,12 @@
 #include "dagwright/formats/yaml.hpp"
 
 namespace dagwright::formats {
+namespace {
+
+constexpr std::size_t max_extended_files = 64;
+constexpr std::size_t max_keys = 10'000;
+
+}  // namespace
 
 Settings load_settings(const std::string& name_or_path, std::span<const ShippedFile> shipped,
                        std::string_view what) {
@@ -22,6 +28,8 @@ Settings load_settings(const std::string& name_or_path, std::span<const ShippedF
     const Document document(source);
     for (const Node::Entry& entry : document.root().entries("the file")) {
       if (entry.name() == "format" || entry.name() == "extends") continue;
+      if (settings.size() == max_keys)
+        fail(entry.key->place(), fmt::format("this {} has more than the limit of {} keys", what, max_keys));
       settings.try_emplace(entry.name(), Setting{entry.value->text(entry.name()), entry.key->place(),
                                                  entry.value->place(), inherited});
     }
@@ -33,6 +41,9 @@ Settings load_settings(const std::string& name_or_path, std::span<const ShippedF
     if (!visited.insert(source.shipped ? source.name : path.string()).second) {
       fail(parent->place(), fmt::format("this {} extends itself", what));
     }
+    if (visited.size() > max_extended_files)
+      fail(parent->place(),
+           fmt::format("this {} extends more than the limit of {} others", what, max_extended_files));
     source = find(parent->text("extends"), parent->place(), std::filesystem::path(source.name).parent_path());
   }
 }

@@ -51,11 +51,6 @@ const Node& Node::require(std::string_view key, std::string_view owner) const {
 void Node::allow_only(const std::vector<std::string>& keys, std::string_view owner) const {
   for (const Entry& entry : entries(owner)) {
     if (std::find(keys.begin(), keys.end(), entry.name()) != keys.end()) continue;
-    // In {time: 1,5 us} the comma ends the value, and the rest looks like a key.
-    if (entry.value->is_nothing() && entry.name().find_first_of("0123456789") == 0) {
-      fail(entry.key->place_,
-           fmt::format("stray {} after a comma; write numbers as 1.5 and 1000", quoted(entry.name())));
-    }
     fail(entry.key->place_, fmt::format("in {}: {}", owner, unknown("key", entry.name(), keys)));
   }
 }

@@ -12,6 +12,7 @@
 #include <sstream>
 
 #include "dagwright/version.hpp"
+#include "replace_file.hpp"
 
 namespace dagwright::hw {
 namespace {
@@ -87,14 +88,7 @@ void DiskEntry::write(std::string_view image) const {
   if (path_.empty()) return;
   std::error_code failure;
   fs::create_directories(path_.parent_path(), failure);
-  // A draft that a crash leaves behind is trimmed like an entry.
-  std::string draft = path_.parent_path() / fmt::format("draft-XXXXXX{}", extension);
-  const int file = mkstemps(draft.data(), extension.size());
-  if (file < 0) return;
-  const std::string contents = fmt::format("{}\n{}", seal_of(path_, image), image);
-  const bool written = ::write(file, contents.data(), contents.size()) == std::ssize(contents);
-  if (close(file) != 0 || !written || std::rename(draft.c_str(), path_.c_str()) != 0)
-    fs::remove(draft, failure);
+  formats::replace_file(path_, {fmt::format("{}\n{}", seal_of(path_, image), image), S_IRUSR | S_IWUSR});
   // Names are hashes, so one write in sixteen looks at the whole folder.
   if (path_.filename().native().front() == '0') trim(path_.parent_path());
 }

@@ -1,9 +1,13 @@
 #include "outputs.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <filesystem>
 
 #include "dagwright/error.hpp"
+#include "dagwright/formats/files.hpp"
 
 namespace dagwright::cli {
 namespace {
@@ -13,7 +17,7 @@ namespace fs = std::filesystem;
 bool are_one_file(const std::string& one, const std::string& other) {
   std::error_code ignored;
   const auto resolved = [&](const std::string& path) {
-    return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    return fs::weakly_canonical(fs::absolute(formats::destination_of(path), ignored), ignored);
   };
   return fs::equivalent(one, other, ignored) || resolved(one) == resolved(other);
 }
@@ -27,10 +31,14 @@ void require_safe_outputs(const Paths& outputs, Paths inputs) {
     if (!*output || fs::is_other(**output, ignored)) continue;
     const std::string& path = **output;
     const auto is_the_same = [&](const auto& other) { return other && are_one_file(path, *other); };
-    const auto refuse = [&](const char* cause) { throw InputError(path + ": cannot be written: " + cause); };
+    const auto refuse = [&](const std::string& cause) {
+      throw InputError(path + ": cannot be written: " + cause);
+    };
     if (path.empty()) throw InputError("the name of an output file is empty");
     if (fs::is_directory(path, ignored)) refuse("it is a folder");
-    if (!is_directory((fs::path(".") / path).parent_path(), ignored)) refuse("its folder does not exist");
+    const fs::path folder = fs::path(formats::destination_of(path)).parent_path();
+    if (!is_directory(folder, ignored)) refuse("its folder does not exist");
+    if (access(folder.c_str(), W_OK) != 0) refuse(std::generic_category().message(errno));
     if (std::any_of(inputs.begin(), inputs.end(), is_the_same)) refuse("it is an input, which would be lost");
     if (std::any_of(outputs.begin(), output, is_the_same)) refuse("it is named for two outputs");
   }

@@ -25,8 +25,8 @@ struct Source {
 
 std::vector<std::string> names_of(std::span<const ShippedFile> files);
 
-/// Inflates the file if it is gzipped, and drops a UTF-8 byte-order mark. Throws `InputError` if it cannot be
-/// read or holds more than `max_bytes`.
+/// Inflates the file if it is gzipped, and turns text with a byte-order mark into UTF-8 with none. Throws
+/// `InputError` if it cannot be read or holds more than `max_bytes`.
 std::string read_file(const std::string& path, std::size_t max_bytes);
 
 /// The name may end in `.yaml`.
@@ -37,7 +37,11 @@ std::optional<Source> find_shipped(std::string_view name, std::span<const Shippe
 Source find_source(const std::string& name_or_path, std::span<const ShippedFile> shipped,
                    std::string_view what, const Place& place = {}, const std::string& folder = "");
 
-/// Leaves either the whole text at `path` or what was there before.
+/// The end of the symbolic links at `path`, whether or not a file is there yet. Throws `InputError` at a
+/// loop.
+std::string destination_of(const std::string& path);
+
+/// Leaves at the path's destination either the whole text or what was there before. Throws `InputError`.
 void write_file(const std::string& path, std::string_view text);
 
 }  // namespace dagwright::formats

@@ -17,6 +17,10 @@ struct Place {
   static Place named(std::string source) { return {std::make_shared<const std::string>(std::move(source))}; }
 };
 
+/// Of the byte at `offset` in `text`, which begins at `start` or, if that has no line, at the top of its
+/// file. Columns count characters.
+Place place_in(Place start, std::string_view text, std::size_t offset);
+
 /// Throws `InputError` as "file:line:column: cause".
 [[noreturn]] void fail(const Place& place, const std::string& cause);
 

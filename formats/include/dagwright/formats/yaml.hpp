@@ -25,6 +25,8 @@ class Node {
 
   const Place& place() const { return place_; }
   bool is_scalar() const { return kind_ == Kind::scalar; }
+  /// Of all the text within it, with aliases expanded.
+  std::size_t expanded_bytes() const { return expanded_bytes_; }
 
   const std::string& text(std::string_view what) const;
   bool flag(std::string_view what) const;
@@ -48,13 +50,15 @@ class Node {
 
   bool is_nothing() const { return is_scalar() && text_.empty(); }
 
-  Kind kind_ = Kind::scalar;
   Place place_;
   std::string text_;
   std::vector<const Node*> items_;
   std::vector<Entry> entries_;
-  std::uint64_t expanded_size_ = 1;  ///< Counting an alias as a copy.
+  // These two count an alias as a copy.
+  std::uint32_t expanded_values_ = 1;
+  std::uint32_t expanded_bytes_ = 0;
   std::uint32_t height_ = 0;
+  Kind kind_ = Kind::scalar;
 };
 
 /// One of our files: a single YAML map, whose `format` this release can read.
