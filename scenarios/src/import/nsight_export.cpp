@@ -28,6 +28,8 @@ enum CopyKind : std::int64_t {
 };
 constexpr std::int64_t pageable_memory = 0;
 
+constexpr std::size_t max_string_bytes = std::size_t{512} << 20;
+
 /// A global id is the process's, with the thread's in its low bits.
 std::int64_t process_of(std::optional<std::int64_t> global_id) { return global_id.value_or(0) >> 24; }
 
@@ -48,8 +50,13 @@ class ExportReader {
   explicit ExportReader(const std::string& path) : file_(path), trace_(path) {}
 
   Trace read() {
+    std::size_t string_bytes = 0;
     file_.for_each_row("StringIds", {"id", "value"}, [&](const Row& row) {
-      strings_.emplace(row.number("id").value_or(-1), row.text("value").value_or(""));
+      const std::string_view text = row.text("value").value_or("");
+      if ((string_bytes += text.size()) > max_string_bytes)
+        fail(trace_.place,
+             fmt::format("its strings add up to more than the limit of {} MiB", max_string_bytes >> 20));
+      strings_.emplace(row.number("id").value_or(-1), text);
     });
     file_.for_each_row("TARGET_INFO_GPU", {"name"}, [&](const Row& row) {
       if (trace_.device_name.empty()) trace_.device_name = string_in(row, {"name"});

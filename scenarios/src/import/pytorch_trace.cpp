@@ -56,7 +56,11 @@ class TraceReader {
       read_call(event);
     } else if (event.category == "cuda_sync") {
       read_sync(event);
+    } else {
+      return;
     }
+    if (!event.disputed_key.empty())
+      refuse(event, "has a duplicate key " + formats::quoted(event.disputed_key));
   }
 
   /// Older ROCm traces tie a call to its operation only by the arrow that a viewer draws between them.
@@ -118,8 +122,7 @@ class TraceReader {
   std::optional<std::size_t> bytes_of(const ChromeEvent& event) const {
     if (event.bytes.empty()) return std::nullopt;
     const double bytes = number_in(event.bytes).value_or(-1);
-    if (!(bytes >= 0 && bytes <= 1e15))
-      fail(trace_.place, fmt::format("event {} needs a number for bytes", event.ordinal));
+    if (!(bytes >= 0 && bytes <= 1e15)) refuse(event, "needs a number for bytes, from 0 to 1e15");
     return static_cast<std::size_t>(bytes);
   }
 
@@ -127,11 +130,15 @@ class TraceReader {
     const std::optional<Nanoseconds> begin_ns = nanoseconds_in(event.begin_us);
     const Nanoseconds duration_ns = nanoseconds_in(event.duration_us).value_or(-1);
     if (!begin_ns || duration_ns < 0 || *begin_ns + duration_ns > max_time_stamp_ns) {
-      fail(trace_.place,
-           fmt::format("event {} needs numbers for ts and dur, in microseconds, with dur not negative",
-                       event.ordinal));
+      refuse(event,
+             "needs numbers for ts and dur, in microseconds, with dur not negative and no comma or overflow");
     }
     return {*begin_ns, *begin_ns + duration_ns};
+  }
+
+  [[noreturn]] void refuse(const ChromeEvent& event, std::string_view fault) const {
+    fail(place_in(trace_.place, event.text_before, event.text_before.size()),
+         fmt::format("event {} {}", event.ordinal, fault));
   }
 
   Trace& trace_;

@@ -47,6 +47,7 @@ class SqliteFile {
   [[noreturn]] void refuse(std::string_view cause) const;
 
   formats::Place place_;
+  std::uintmax_t file_bytes_;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_;
   std::set<std::string, std::less<>> tables_;
 };
