@@ -2,7 +2,9 @@ find_package(simdjson REQUIRED)
 find_package(SQLite3 REQUIRED)
 
 dagwright_library(scenarios
+  src/format/copy_flow.cpp
   src/format/declarations.cpp
+  src/format/keys.cpp
   src/format/names.cpp
   src/format/own_kernels.cpp
   src/format/scenario.cpp
@@ -32,6 +34,7 @@ dagwright_library(scenarios
   src/player/command_builder.cpp
   src/player/data_kernel.cpp
   src/player/host_actions.cpp
+  src/player/idleness.cpp
   src/player/player.cpp
   src/player/program_sync.cpp
   src/player/replay.cpp

@@ -36,7 +36,12 @@ std::optional<double> fraction_in(std::string_view text) {
   return decimal && *decimal > 0 && *decimal < 1 ? decimal : std::nullopt;
 }
 
-void read_params(const Node& root, const formats::Overrides& overrides, Declarations& declarations) {
+void read_params(const Node& root, const formats::Overrides& overrides, const ParamOptions& options,
+                 Declarations& declarations) {
+  const auto option_for = [&](const std::string& name) {
+    const auto option = options.find(name);
+    return formats::Place::named((option != options.end() ? option->second : "--set") + " " + name);
+  };
   std::vector<std::string> known;
   for (const Node::Entry& entry : section(root, "params")) {
     const std::string& name = known.emplace_back(entry.name());
@@ -45,8 +50,7 @@ void read_params(const Node& root, const formats::Overrides& overrides, Declarat
     }
     const auto given = overrides.find(name);
     const std::string& text = given != overrides.end() ? given->second : entry.value->text(name);
-    const formats::Place place =
-        given != overrides.end() ? formats::Place::named("--set " + name) : entry.value->place();
+    const formats::Place place = given != overrides.end() ? option_for(name) : entry.value->place();
     if (fraction_in(entry.value->text(name))) declarations.scope.real_params.insert(name);
     if (const std::optional<double> fraction = fraction_in(text)) {
       declarations.scope.fractions[name] = *fraction;
@@ -57,7 +61,7 @@ void read_params(const Node& root, const formats::Overrides& overrides, Declarat
   }
   for (const auto& given : overrides) {
     if (std::find(known.begin(), known.end(), given.first) == known.end()) {
-      fail(formats::Place::named("--set " + given.first), formats::unknown("param", given.first, known));
+      fail(option_for(given.first), formats::unknown("param", given.first, known));
     }
   }
 }
@@ -65,7 +69,7 @@ void read_params(const Node& root, const formats::Overrides& overrides, Declarat
 void read_queues(const Node& root, Declarations& declarations, Scenario& scenario) {
   for (const Node::Entry& entry : section(root, "queues")) {
     const Node& node = *entry.value;
-    node.allow_only({"in_order", "device", "priority", "count"}, "a queue");
+    node.allow_only(names_of(queue_keys()), "a queue");
     QueueOptions options;
     if (const Node* const in_order = node.find("in_order")) options.in_order = in_order->flag("in_order");
     if (const Node* const device = node.find("device")) {
@@ -73,7 +77,7 @@ void read_queues(const Node& root, Declarations& declarations, Scenario& scenari
           static_cast<DeviceId>(declarations.number(*device, "the device", 0, scenario.devices - 1));
     }
     if (const Node* const priority = node.find("priority")) {
-      options.priority = static_cast<Priority>(priority->one_of("priority", {"low", "normal", "high"}));
+      options.priority = static_cast<Priority>(priority->one_of("priority", priority_names()));
     }
     const Family family = declarations.family(node, NameKind::queue, scenario.queues.size(), max_queues);
     declarations.names.declare(entry.name(), entry.key->place(), family);
@@ -96,7 +100,9 @@ double read_share(const Node& node, const Declarations& declarations) {
   const std::optional<double> share =
       whole != scope.params.end() ? static_cast<double>(whole->second.value) : parse_decimal(text);
   if (!share || !(*share > 0 && *share <= 1)) {
-    fail(node.place(), "share must be a decimal above 0 and at most 1, such as 0.25, not " + quoted(text));
+    fail(node.place(),
+         fmt::format("share must be a decimal above 0 and at most 1, such as 0.25, not {}{}", quoted(text),
+                     text.find(',') != std::string::npos ? "; write a point, not a comma" : ""));
   }
   return *share;
 }
@@ -118,9 +124,7 @@ ArgumentMask read_arguments(const Node& node, const Declarations& declarations) 
 void read_kernels(const Node& root, Declarations& declarations, Scenario& scenario) {
   for (const Node::Entry& entry : section(root, "kernels")) {
     const Node& node = *entry.value;
-    node.allow_only({"time", "share", "args", "eliminated", "compile", "count", "description", "source",
-                     "entry", "grid", "block", "params"},
-                    "a kernel");
+    node.allow_only(names_of(kernel_keys()), "a kernel");
     KernelSpec spec;
     spec.own = read_own_kernel(entry, declarations, scenario);
     if (const Node* const time = node.find("time")) spec.cost.time_ns = declarations.time(*time, "time");
@@ -130,6 +134,7 @@ void read_kernels(const Node& root, Declarations& declarations, Scenario& scenar
     spec.extra_arguments = read_arguments(node, declarations);
     const Family family = declarations.family(node, NameKind::kernel, scenario.kernels.size(), max_kernels);
     declarations.kernels.declare(entry.name(), entry.key->place(), family);
+    if (spec.own) count_sources(*spec.own, family.count, node.place(), declarations);
     if (const Node* const list = node.find("params")) declarations.kernel_parameters[family.base] = list;
     for (std::uint32_t index = 0; index < family.count; ++index) {
       spec.name = member_name(entry.name(), family, index);
@@ -164,9 +169,10 @@ std::string member_name(const std::string& name, const Family& family, std::uint
   return family.indexed ? fmt::format("{}({})", name, index) : name;
 }
 
-Declarations read_declarations(const Node& root, const formats::Overrides& params, Scenario& scenario) {
+Declarations read_declarations(const Node& root, const formats::Overrides& params,
+                               const ParamOptions& options, Scenario& scenario) {
   Declarations declarations;
-  read_params(root, params, declarations);
+  read_params(root, params, options, declarations);
   if (const Node* const devices = root.find("devices")) {
     scenario.devices = static_cast<std::uint32_t>(declarations.number(*devices, "devices", 1, max_devices));
   }

@@ -7,6 +7,7 @@
 
 #include "dagwright/formats/yaml.hpp"
 #include "dagwright/scenarios/scenario.hpp"
+#include "keys.hpp"
 #include "names.hpp"
 
 namespace dagwright::scenarios {
@@ -17,6 +18,11 @@ struct Declarations {
   NameTable names;
   NameTable kernels;
   std::map<std::uint32_t, const formats::Node*> kernel_parameters;  ///< By the base of the kernel's family.
+
+  // Of all own kernels so far.
+  std::size_t source_bytes = 0;
+  std::size_t parameters_passed = 0;
+  std::size_t parameter_text_bytes = 0;
 
   /// A constant from `low` to `high`.
   std::int64_t number(const formats::Node& node, std::string_view what, std::int64_t low,
@@ -32,7 +38,7 @@ struct Declarations {
 inline constexpr std::size_t max_kernels = 100'000;
 
 Declarations read_declarations(const formats::Node& root, const formats::Overrides& params,
-                               Scenario& scenario);
+                               const ParamOptions& options, Scenario& scenario);
 
 /// Fills in the scenario's allocations, objects and words.
 void read_storage(const formats::Node& root, Declarations& declarations, Scenario& scenario);

@@ -48,6 +48,9 @@ void NameTable::declare(const std::string& name, const formats::Place& place, co
   if (!formats::is_name(name) && (family.kind != NameKind::kernel || family.indexed)) {
     fail(place, fmt::format("{} cannot be a name: use letters, digits, '_', '-' and '.'", quoted(name)));
   }
+  // Each member has a copy of it.
+  if (constexpr std::size_t longest = 128; family.indexed && name.size() > longest)
+    fail(place, fmt::format("a name with a count is longer than the limit of {} bytes", longest));
   if (name == "host" && (family.kind == NameKind::buffer || family.kind == NameKind::memory)) {
     fail(place, "the name 'host' is taken: in a copy it stands for pinned memory");
   }

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <filesystem>
 
 #include "step_syntax.hpp"
@@ -15,6 +16,7 @@ using formats::fail;
 using formats::Node;
 
 constexpr std::size_t max_source_bytes = std::size_t{16} << 20;
+constexpr std::size_t max_total_source_bytes = std::size_t{256} << 20;
 
 void read_source(const Node& node, const Scenario& scenario, OwnKernel& kernel) {
   std::string text = node.text("source");
@@ -45,52 +47,66 @@ Extent read_extent(const Node& node, std::string_view what, const Declarations& 
 }
 
 /// Nothing for a whole number, which is an expression.
-std::optional<double> real_in(const std::string& text, const formats::Scope& scope) {
+std::optional<double> real_in(const std::string& text, const formats::Place& place,
+                              const formats::Scope& scope) {
   if (const auto fraction = scope.fractions.find(text); fraction != scope.fractions.end())
     return fraction->second;
   if (text.find_first_of(".eE") == std::string::npos) return std::nullopt;
   double value = 0;
   const auto [end, status] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return status == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
+  if (end != text.data() + text.size()) return std::nullopt;
+  if (status != std::errc()) fail(place, "overflow: " + formats::quoted(text) + " does not fit in a double");
+  return value;
 }
 
 Parameter read_number(const Node& node, std::optional<Parameter::Type> type, const formats::Scope& scope) {
   const std::string& text = node.text("a parameter");
   // Or a kernel's float would become an int once its param is set to 1.
   if (!type && scope.real_params.contains(text)) type = Parameter::Type::float32;
-  if (const std::optional<double> real = real_in(text, scope)) {
+  if (const std::optional<double> real = real_in(text, node.place(), scope)) {
     if (type && *type < Parameter::Type::float32)
       fail(node.place(), formats::quoted(text) + " is not a whole number");
+    if (type != Parameter::Type::float64 && std::isinf(static_cast<float>(*real)))
+      fail(node.place(),
+           "overflow: " + formats::quoted(text) + " does not fit in a float; pass it as {double: ...}");
     return {.type = type.value_or(Parameter::Type::float32), .real = *real};
   }
   return {.type = type.value_or(Parameter::Type::int32),
           .whole = formats::parse_number(text, node.place(), scope)};
 }
 
-Parameter read_parameter(const Node& node, const Declarations& declarations, const Node& written,
+/// The bits of the modes under which a step lists each name.
+using ModesByName = std::map<std::string_view, std::size_t>;
+
+ModesByName modes_in(const Node& step) {
+  ModesByName modes;
+  const std::vector<std::string> keys = mode_names();
+  for (std::size_t place = 0; place < keys.size(); ++place) {
+    const Node* const list = step.find(keys[place]);
+    if (list == nullptr) continue;
+    for (const Node* const item : list->items()) modes[item->text(keys[place])] |= index_of(mode_at(place));
+  }
+  return modes;
+}
+
+Parameter read_parameter(const Node& node, const Declarations& declarations, const ModesByName& modes,
                          Step& step) {
   if (!node.is_scalar()) {
-    const std::vector<std::string> types{"int", "long", "float", "double"};
     const auto entries = node.entries("a parameter");
     if (entries.size() != 1)
       fail(node.place(), "a parameter has one type and one value, as in {double: 0.5}");
-    return read_number(*entries[0].value,
-                       static_cast<Parameter::Type>(entries[0].key->one_of("the type", types)),
-                       declarations.scope);
+    return read_number(
+        *entries[0].value,
+        static_cast<Parameter::Type>(entries[0].key->one_of("the type", parameter_type_names())),
+        declarations.scope);
   }
   if (declarations.names.find(Spelling::of(node.text("a parameter")).name) == nullptr)
     return read_number(node, std::nullopt, declarations.scope);
 
   const Reference storage =
       declarations.names.refer(node, {NameKind::buffer, NameKind::memory}, declarations.scope);
-  std::size_t mode = 0;
-  const std::vector<std::string> keys = mode_names();
-  for (std::size_t place = 0; place < keys.size(); ++place) {
-    const std::string& key = keys[place];
-    const Node* const list = written.find(key);
-    for (const Node* const item : list != nullptr ? list->items() : std::vector<const Node*>())
-      mode |= item->text(key) == node.text("a parameter") ? index_of(mode_at(place)) : 0;
-  }
+  const auto named = modes.find(node.text("a parameter"));
+  const std::size_t mode = named != modes.end() ? named->second : 0;
   const AccessReference access{storage, mode != 0 ? static_cast<AccessMode>(mode) : AccessMode::read_write};
   if (mode == 0) step.accesses.push_back(access);
   return {.type = Parameter::Type::pointer, .storage = access};
@@ -122,12 +138,33 @@ std::shared_ptr<const OwnKernel> read_own_kernel(const Node::Entry& kernel, cons
   return std::make_shared<const OwnKernel>(std::move(own));
 }
 
-void read_parameters(const Node& list, const Declarations& declarations, const Node& written, Step& step) {
+void count_sources(const OwnKernel& kernel, std::size_t members, const formats::Place& place,
+                   Declarations& declarations) {
+  declarations.source_bytes +=
+      members * (kernel.entry.size() + kernel.cuda_source.size() + kernel.opencl_source.size());
+  if (declarations.source_bytes > max_total_source_bytes)
+    fail(place, fmt::format("the kernels' sources add up to more than the limit of {} MiB",
+                            max_total_source_bytes >> 20));
+}
+
+void read_parameters(const Node& list, Declarations& declarations, const Node& written, Step& step) {
   constexpr std::size_t max_parameters = 256;
   if (list.items().size() > max_parameters)
     fail(list.place(), fmt::format("there are more than the limit of {} params", max_parameters));
+  // Every step reads the list again, so it counts as an alias would.
+  constexpr std::size_t max_total_parameters = 1'000'000;
+  constexpr std::size_t max_total_text_bytes = std::size_t{16} << 20;
+  declarations.parameters_passed += list.items().size();
+  declarations.parameter_text_bytes += list.expanded_bytes();
+  if (declarations.parameters_passed > max_total_parameters ||
+      declarations.parameter_text_bytes > max_total_text_bytes) {
+    fail(written.place(),
+         fmt::format("the steps pass more than the limit of {} params, or {} MiB of them; use repeat",
+                     max_total_parameters, max_total_text_bytes >> 20));
+  }
+  const ModesByName modes = modes_in(written);
   for (const Node* const item : list.items())
-    step.parameters.push_back(read_parameter(*item, declarations, written, step));
+    step.parameters.push_back(read_parameter(*item, declarations, modes, step));
 }
 
 }  // namespace dagwright::scenarios

@@ -10,9 +10,13 @@ namespace dagwright::scenarios {
 std::shared_ptr<const OwnKernel> read_own_kernel(const formats::Node::Entry& kernel,
                                                  const Declarations& declarations, const Scenario& scenario);
 
+/// Throws `InputError` once all sources are too large, given that each member of a family has its own copy.
+void count_sources(const OwnKernel& kernel, std::size_t members, const formats::Place& place,
+                   Declarations& declarations);
+
 /// Reads a kernel's `params` as a step sees them, with its loops' indexes. Storage that the step, as
 /// `written`, does not name is added to its accesses, as read and written.
-void read_parameters(const formats::Node& list, const Declarations& declarations,
-                     const formats::Node& written, Step& step);
+void read_parameters(const formats::Node& list, Declarations& declarations, const formats::Node& written,
+                     Step& step);
 
 }  // namespace dagwright::scenarios

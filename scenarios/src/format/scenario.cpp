@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "../player/idleness.hpp"
 #include "declarations.hpp"
 #include "step_reader.hpp"
 #include "usage.hpp"
@@ -15,12 +16,11 @@ constexpr std::size_t max_threads = 1024;
 
 }  // namespace
 
-Scenario parse_scenario(const formats::Source& source, const formats::Overrides& params) {
+Scenario parse_scenario(const formats::Source& source, const formats::Overrides& params,
+                        const ParamOptions& options) {
   const formats::Document document(source);
   const formats::Node& root = document.root();
-  root.allow_only({"format", "description", "params", "devices", "shared_context", "queues", "buffers",
-                   "memory", "kernels", "threads"},
-                  "the scenario");
+  root.allow_only(names_of(scenario_keys()), "the scenario");
   const formats::Node& threads = root.require("threads", "a scenario");
 
   Scenario scenario;
@@ -29,11 +29,12 @@ Scenario parse_scenario(const formats::Source& source, const formats::Overrides&
       description != nullptr && !description->items().empty()) {
     scenario.description = description->text("description");
   }
-  Declarations declarations = read_declarations(root, params, scenario);
+  Declarations declarations = read_declarations(root, params, options, scenario);
 
   const auto entries = threads.entries("threads");
   if (entries.size() > max_threads)
     formats::fail(threads.place(), fmt::format("there are more than the limit of {} threads", max_threads));
+  require_few_steps(threads);
   StepReader reader(declarations, scenario);
   for (const formats::Node::Entry& entry : entries)
     scenario.threads.push_back(reader.read_thread(entry.name(), *entry.value));
@@ -45,8 +46,12 @@ Scenario parse_scenario(const formats::Source& source, const formats::Overrides&
   return scenario;
 }
 
-Scenario load_scenario(const std::string& name_or_path, const formats::Overrides& params) {
-  return parse_scenario(formats::find_source(name_or_path, shipped_scenarios(), "scenario"), params);
+Scenario load_scenario(const std::string& name_or_path, const formats::Overrides& params,
+                       const ParamOptions& options) {
+  Scenario scenario =
+      parse_scenario(formats::find_source(name_or_path, shipped_scenarios(), "scenario"), params, options);
+  require_submission(scenario);
+  return scenario;
 }
 
 }  // namespace dagwright::scenarios

@@ -16,22 +16,34 @@ using formats::quoted;
 
 constexpr std::uint32_t max_steps = 2'000'000;
 
+void count_steps(const Node& list, std::uint32_t& count) {
+  for (const Node* const step : list.items()) {
+    if (++count > max_steps)
+      fail(step->place(), fmt::format("the file has more than the limit of {} steps; use repeat", max_steps));
+    if (const Node* const body = step->find("do")) count_steps(*body, count);
+  }
+}
+
 }  // namespace
+
+void require_few_steps(const Node& threads) {
+  std::uint32_t count = 0;
+  for (const Node::Entry& thread : threads.entries("threads")) count_steps(*thread.value, count);
+}
 
 ThreadScript StepReader::read_thread(const std::string& name, const Node& steps) {
   events_.clear();
   ThreadScript script{name, read_steps(steps, StepSetting::thread),
                       static_cast<std::uint32_t>(events_.size())};
+  const auto unbound =
+      std::find_if(events_.begin(), events_.end(), [](const auto& event) { return !event.second.bound; });
+  if (unbound == events_.end()) return script;
   std::vector<std::string> known = declarations_.names.names({NameKind::queue});
   for (const auto& [event, use] : events_) {
     if (use.bound) known.push_back(event);
   }
-  for (const auto& [event, use] : events_) {
-    if (use.bound) continue;
-    fail(use.first_use, fmt::format("thread {} never binds this with event or receive: {}", name,
-                                    formats::unknown("event or queue", event, known)));
-  }
-  return script;
+  fail(unbound->second.first_use, fmt::format("thread {} never binds this with event or receive: {}", name,
+                                              formats::unknown("event or queue", unbound->first, known)));
 }
 
 std::vector<Step> StepReader::read_steps(const Node& list, StepSetting setting) {
@@ -47,11 +59,9 @@ std::vector<Step> StepReader::read_steps(const Node& list, StepSetting setting) 
 
 Step StepReader::read_step(const Node& node, StepSetting setting) {
   const RecognisedStep recognised = recognise_step(node, setting);
-  if (++steps_read_ > max_steps)
-    fail(node.place(), fmt::format("the file has more than the limit of {} steps; use repeat", max_steps));
   Step step;
   step.kind = recognised.kind;
-  step.number = steps_read_;
+  step.number = ++steps_read_;
   step.place = node.place();
   read_options(step, node);
   read_subject(step, node, recognised.value);

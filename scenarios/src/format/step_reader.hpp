@@ -11,6 +11,9 @@
 
 namespace dagwright::scenarios {
 
+/// A step takes a kilobyte, and aliases can make millions from a few lines, so they are counted first.
+void require_few_steps(const formats::Node& threads);
+
 /// Turns the threads of a file into steps, with every name resolved.
 class StepReader {
  public:

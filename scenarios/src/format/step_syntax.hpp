@@ -1,15 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
-
 #include "dagwright/formats/yaml.hpp"
 #include "dagwright/scenarios/scenario.hpp"
+#include "keys.hpp"
 
 namespace dagwright::scenarios {
-
-enum class StepSetting : std::uint8_t { thread, host_task };
 
 struct RecognisedStep {
   StepKind kind;  ///< `wait` is `wait_event` until its name has been looked up.
@@ -20,8 +15,7 @@ struct RecognisedStep {
 /// step does not take, or may not stand in this setting.
 RecognisedStep recognise_step(const formats::Node& node, StepSetting setting);
 
-inline std::vector<std::string> mode_names() { return {"read", "write", "read_write"}; }
-/// By its place among those names.
+/// By its place among `mode_names`.
 inline AccessMode mode_at(std::size_t index) { return static_cast<AccessMode>(index + 1); }
 
 }  // namespace dagwright::scenarios

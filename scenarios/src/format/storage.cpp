@@ -56,11 +56,8 @@ class StorageReader {
       fail(node.place(),
            fmt::format("{} lies within itself, or more than {} others", name, max_within_depth));
     const bool tracked = pending.family.kind == NameKind::buffer;
-    if (!node.is_scalar()) {
-      std::vector<std::string> keys{"size", "count", "within", "offset"};
-      if (!tracked) keys.emplace_back("place");
-      node.allow_only(keys, tracked ? "a buffer" : "memory");
-    }
+    if (!node.is_scalar())
+      node.allow_only(names_of(tracked ? buffer_keys() : memory_keys()), tracked ? "a buffer" : "memory");
     const Node& size_node = node.is_scalar() ? node : node.require("size", name);
     const auto size =
         static_cast<std::size_t>(declarations_.number(size_node, "the size", 1, max_total_bytes));
@@ -96,7 +93,7 @@ class StorageReader {
     const std::string& text = place.text("place");
     if (formats::is_identifier(text) && !declarations_.scope.params.contains(text)) {
       allocation.kind =
-          place.one_of("place", {"pinned", "pageable"}) == 0 ? MemoryKind::pinned : MemoryKind::pageable;
+          place.one_of("place", host_place_names()) == 0 ? MemoryKind::pinned : MemoryKind::pageable;
     } else {
       allocation.device =
           static_cast<DeviceId>(declarations_.number(place, "the device", 0, scenario_.devices - 1));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "copy_flow.hpp"
 #include "declarations.hpp"
 
 namespace dagwright::scenarios {
@@ -12,10 +13,16 @@ namespace {
 
 using formats::fail;
 
+/// Each kernel's function is generated with a parameter for each word and argument.
+constexpr std::size_t max_generated_parameters = 4'000'000;
+
 /// All members of a family are alike in kind, place and size, so the first stands for them in each check.
 class Survey {
  public:
-  explicit Survey(Scenario& scenario) : scenario_(scenario) {}
+  explicit Survey(Scenario& scenario) : scenario_(scenario) {
+    for (const StorageObject& object : scenario.objects)
+      words_before_.push_back(words_before_.back() + object.word_count);
+  }
 
   void visit(const std::vector<Step>& steps) {
     for (const Step& step : steps) {
@@ -24,19 +31,7 @@ class Survey {
     }
   }
 
-  /// A copy between objects that each hold one whole word moves that word onto the other, and the remaining
-  /// bytes to where they count only if the destination's do.
-  void follow_copies() {
-    for (bool changed = true; changed;) {
-      changed = false;
-      for (const auto& [ends, step] : copies_) {
-        const Reference& from = *step->subject;
-        const Reference& to = *step->other;
-        if (mark(from).all_bytes_count || (is_plain(from) && is_plain(to))) continue;
-        mark(from).all_bytes_count = changed = true;
-      }
-    }
-  }
+  const std::vector<CopyEnds>& copies() const { return copies_; }
 
   /// Marks are made on a family's first member, so that a step costs the same however large the family.
   void spread_marks() {
@@ -46,36 +41,33 @@ class Survey {
         Allocation& allocation = scenario_.allocations[scenario_.objects[member].allocation];
         allocation.used_on_device |= first.used_on_device;
         allocation.used_on_host |= first.used_on_host;
-        allocation.all_bytes_count |= first.all_bytes_count;
         allocation.freed |= first.freed;
         allocation.opaque |= first.opaque;
       }
     }
   }
 
-  /// What is copied from opaque storage is opaque. Returns whether there is any.
-  bool spread_opacity() {
-    const auto is_opaque = [&](const StorageObject& object) {
-      return scenario_.allocations[object.allocation].opaque;
-    };
-    if (std::none_of(scenario_.objects.begin(), scenario_.objects.end(), is_opaque)) return false;
-    for (bool changed = true; changed;) {
-      changed = false;
-      for (const auto& [ends, step] : copies_) {
-        const auto from = members_of(*step->subject);
-        if (std::none_of(from.begin(), from.end(), is_opaque)) continue;
-        for (const StorageObject& to : members_of(*step->other))
-          changed |= !std::exchange(scenario_.allocations[to.allocation].opaque, true);
+  void mark_kernels() {
+    std::size_t parameters = 0;
+    for (const auto& [members, use] : kernel_uses_) {
+      for (std::int64_t member = members.first; member <= members.second; ++member) {
+        KernelSpec& kernel = scenario_.kernels[static_cast<std::size_t>(member)];
+        const std::size_t words = std::max(kernel.most_words, use.words);
+        parameters += words - kernel.most_words + (kernel.used ? 0 : kernel.extra_arguments.size());
+        kernel.used = true;
+        kernel.most_words = words;
       }
+      if (parameters <= max_generated_parameters) continue;
+      fail(use.step->place, fmt::format("the kernels' words and args add up to more than the limit of {}",
+                                        max_generated_parameters));
     }
-    for (Allocation& allocation : scenario_.allocations) allocation.all_bytes_count |= allocation.opaque;
-    return true;
   }
 
  private:
-  std::span<const StorageObject> members_of(const Reference& objects) const {
-    return std::span(scenario_.objects).subspan(objects.base, objects.count);
-  }
+  struct KernelUse {
+    const Step* step = nullptr;
+    std::size_t words = 0;
+  };
 
   void visit(const Step& step) {
     if (step.kind == StepKind::kernel) {
@@ -101,15 +93,6 @@ class Survey {
   Allocation& mark(const Reference& objects) {
     marked_families_[objects.base] = objects.count;
     return scenario_.allocations[scenario_.objects[objects.base].allocation];
-  }
-
-  bool is_plain(const Reference& objects) const {
-    const auto members = members_of(objects);
-    return std::all_of(members.begin(), members.end(), [&](const StorageObject& object) {
-      return !object.is_sub_range && object.word_count == 1 &&
-             scenario_.words[object.first_word].range.size() == sizeof(std::uint64_t) &&
-             !scenario_.allocations[object.allocation].all_bytes_count;
-    });
   }
 
   void use_on_device(const Step& step, const Reference& objects) {
@@ -145,7 +128,7 @@ class Survey {
 
   void use_in_copy(const Step& step) {
     if (step.subject && step.other) {
-      copies_.try_emplace({step.subject->base, step.other->base}, &step);
+      copies_.push_back({&*step.subject, &*step.other});
       return;
     }
     const Reference& named = step.subject ? *step.subject : *step.other;
@@ -161,28 +144,29 @@ class Survey {
       mark(access.objects).opaque |= is_own && writes(access.mode);
     }
     const Reference::Span members = possible_members(*step.subject);
-    for (std::int64_t member = members.first; member <= members.last; ++member) {
-      KernelSpec& kernel = scenario_.kernels[static_cast<std::size_t>(member)];
-      kernel.used = true;
-      kernel.most_words = std::max(kernel.most_words, std::min(words, max_words_per_command));
-    }
+    KernelUse& use = kernel_uses_[{members.first, members.last}];
+    words = std::min(words, max_words_per_command);
+    if (use.step == nullptr || words > use.words) use = {&step, words};
   }
 
   std::size_t most_words(const Reference& objects) {
     const Reference::Span members = possible_members(objects);
-    const auto [known, is_new] =
-        most_words_.try_emplace({members.first, members.last, objects.last.has_value()});
-    for (std::int64_t member = members.first; is_new && member <= members.last; ++member) {
-      const std::size_t words = scenario_.objects[static_cast<std::size_t>(member)].word_count;
-      known->second = objects.last ? known->second + words : std::max(known->second, words);
-    }
+    if (objects.last) return words_before_[members.last + 1] - words_before_[members.first];
+    const auto [known, is_new] = most_words_.try_emplace({members.first, members.last});
+    for (std::int64_t member = members.first; is_new && member <= members.last; ++member)
+      known->second = std::max<std::size_t>(known->second, scenario_.objects[member].word_count);
     return known->second;
   }
 
+  // Outside a range, a reference can name one member or all, so there are few of these.
+  using Members = std::pair<std::int64_t, std::int64_t>;
+
   Scenario& scenario_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, const Step*> copies_;  ///< One for each pair of families.
+  std::vector<CopyEnds> copies_;
   std::map<std::uint32_t, std::uint32_t> marked_families_;
-  std::map<std::tuple<std::int64_t, std::int64_t, bool>, std::size_t> most_words_;
+  std::map<Members, KernelUse> kernel_uses_;
+  std::map<Members, std::size_t> most_words_;
+  std::vector<std::size_t> words_before_{0};  ///< Of the objects before each.
 };
 
 }  // namespace
@@ -190,9 +174,15 @@ class Survey {
 void survey_usage(Scenario& scenario) {
   Survey survey(scenario);
   for (const ThreadScript& thread : scenario.threads) survey.visit(thread.steps);
-  survey.follow_copies();
   survey.spread_marks();
-  if (survey.spread_opacity()) lay_out_words(scenario);
+  survey.mark_kernels();
+  mark_bytes_that_count(scenario, survey.copies());
+  if (std::none_of(scenario.allocations.begin(), scenario.allocations.end(),
+                   [](const Allocation& allocation) { return allocation.opaque; }))
+    return;
+  spread_opacity(scenario, survey.copies());
+  for (Allocation& allocation : scenario.allocations) allocation.all_bytes_count |= allocation.opaque;
+  lay_out_words(scenario);
 }
 
 }  // namespace dagwright::scenarios

@@ -1,7 +1,5 @@
 #include "command_builder.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "dagwright/scenarios/data_kernel.hpp"
@@ -29,13 +27,11 @@ void run_host_task(Performance& performance, std::span<const HostAction> actions
 
 void pass_number(CommandGroup& group, const Parameter& parameter, Indexes indexes) {
   if (parameter.type == Parameter::Type::int32) {
-    group.argument(static_cast<std::uint32_t>(
-        parameter.whole->evaluate_within(INT32_MIN, UINT32_MAX, "a 32-bit parameter", indexes)));
+    group.argument(static_cast<std::uint32_t>(whole_of(parameter, indexes)));
   } else if (parameter.type == Parameter::Type::int64) {
-    group.argument(parameter.whole->evaluate(indexes));
+    group.argument(whole_of(parameter, indexes));
   } else {
-    const double real =
-        parameter.whole ? static_cast<double>(parameter.whole->evaluate(indexes)) : parameter.real;
+    const double real = parameter.whole ? static_cast<double>(whole_of(parameter, indexes)) : parameter.real;
     parameter.type == Parameter::Type::float32 ? group.argument(static_cast<float>(real))
                                                : group.argument(real);
   }
@@ -76,19 +72,12 @@ Identity CommandBuilder::begin(Effect::Kind kind, std::string_view label) {
 
 std::size_t CommandBuilder::gather_uses(const Step& step, Indexes indexes) {
   std::size_t words = 0;
-  for (const auto& [objects, mode] : step.accesses) {
-    const Reference::Span members = objects.span(indexes);
-    for (std::int64_t member = members.first; member <= members.last; ++member) {
-      const StorageObject& object =
-          stage_.live_object(objects.base + static_cast<std::uint32_t>(member), step.place);
-      effect_.uses.push_back({&object, mode});
-      words += object.word_count;
-    }
-  }
-  if (words > max_words_per_command) {
-    formats::fail(step.place, fmt::format("this touches {} objects and sub-ranges, above the limit of {}",
-                                          words, max_words_per_command));
-  }
+  for_each_access(step, indexes, [&](std::uint32_t member, AccessMode mode) {
+    const StorageObject& object = stage_.live_object(member, step.place);
+    effect_.uses.push_back({&object, mode});
+    words += object.word_count;
+  });
+  if (words > max_words_per_command) refuse_words(step, words);
   return words;
 }
 
@@ -160,7 +149,9 @@ CommandGroup CommandBuilder::host_task(const Step& step, Indexes indexes) {
     run_host_task(*performance, {}, arguments);
   };
   if (!step.body.empty()) {
-    body = [performance, actions = actions_of(step, indexes)](const Arguments& arguments) {
+    std::vector<HostAction> planned = actions_of(step, indexes);
+    for (const HostAction& action : planned) stage_.require_live(*action.step, indexes);
+    body = [performance, actions = std::move(planned)](const Arguments& arguments) {
       run_host_task(*performance, actions, arguments);
     };
   }

@@ -15,7 +15,6 @@ HostAction HostAction::of(const Step& step, Indexes indexes) {
   HostAction action{&step, {}};
   if (step.subject) action.name = sync_name(step, *step.subject, indexes);
   if (step.amount) action.time_ns = formats::evaluate_time(*step.amount, indexes);
-  for (const AccessReference& access : step.accesses) access.objects.span(indexes);
   return action;
 }
 

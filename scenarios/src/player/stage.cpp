@@ -6,6 +6,7 @@
 #include "dagwright/scenarios/data_kernel.hpp"
 #include "dagwright/seams/driver.hpp"
 #include "dagwright/seams/observer.hpp"
+#include "host_actions.hpp"
 #include "step_values.hpp"
 
 namespace dagwright::scenarios {
@@ -128,11 +129,16 @@ Endpoint Stage::destination(const StorageObject* object) const {
   return object == nullptr ? host_destination_ : source(object);
 }
 
-void Stage::dispose(const StorageObject& object, Origin origin) {
+void Stage::require_live(const Step& step, Indexes indexes) const {
+  for_each_access(step, indexes,
+                  [&](std::uint32_t object, AccessMode /*mode*/) { live_object(object, step.place); });
+}
+
+void Stage::dispose(const StorageObject& object, const Step& step) {
   Storage& storage = storage_[object.allocation];
-  if (storage.disposed.exchange(true)) throw InputError(object.name + " is destroyed or freed twice");
+  if (storage.disposed.exchange(true)) refuse_disposed(scenario_, object, step.place);
   if (storage.buffer) {
-    storage.buffer->destroy(origin);
+    storage.buffer->destroy(origin_of(step));
   } else {
     runtime_.free(storage.stand_in);
   }

@@ -39,6 +39,8 @@ class Stage {
       refuse_disposed(scenario_, named, place);
     return named;
   }
+  /// The same for all that the step accesses.
+  void require_live(const Step& step, Indexes indexes) const;
   bool is_tracked(const StorageObject& object) const {
     return scenario_.allocations[object.allocation].tracked;
   }
@@ -60,7 +62,7 @@ class Stage {
     return must_keep ? AccessMode::read_write : mode;
   }
 
-  void dispose(const StorageObject& object, Origin origin);
+  void dispose(const StorageObject& object, const Step& step);
 
   /// Every command must be complete.
   FinalData read_back();

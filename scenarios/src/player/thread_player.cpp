@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
-#include "step_values.hpp"
+#include "step_walk.hpp"
 
 namespace dagwright::scenarios {
 
@@ -22,7 +22,14 @@ ThreadPlayer::Tally ThreadPlayer::play() {
   }
   performance_.sync.start_together();
   tally_.began_ns = platform_.now();
-  play(script_.steps);
+  const auto meet = [this] {
+    performance_.sync.throw_if_aborted();
+    meter_.charge(Work::player_step);
+  };
+  walk_steps(script_.steps, indexes_, meet, [this](const Step& step) {
+    platform_.checkpoint("before a step", step.number, indexes_, builder_, events_, accessors_, locks_);
+    play(step);
+  });
   tally_.time.total_ns = platform_.now() - tally_.began_ns;
 
   locks_.require_none("the thread");
@@ -31,16 +38,6 @@ ThreadPlayer::Tally ThreadPlayer::play() {
     refuse_unreleased(*held.step, performance_.scenario.objects[held.object]);
   }
   return tally_;
-}
-
-void ThreadPlayer::play(const std::vector<Step>& steps) {
-  for (const Step& step : steps) {
-    performance_.sync.throw_if_aborted();
-    meter_.charge(Work::player_step);
-    if (step.when && step.when->evaluate(indexes_) == 0) continue;
-    platform_.checkpoint("before a step", step.number, indexes_, builder_, events_, accessors_, locks_);
-    play(step);
-  }
 }
 
 void ThreadPlayer::play(const Step& step) {
@@ -70,7 +67,7 @@ void ThreadPlayer::play(const Step& step) {
     case StepKind::free:
       return timed(wait_ns, [&] {
         Stage& stage = performance_.stage;
-        stage.dispose(stage.live_object(step.subject->member(indexes_), step.place), origin_of(step));
+        stage.dispose(stage.live_object(step.subject->member(indexes_), step.place), step);
       });
     case StepKind::send:
       return performance_.sync.send(sync_name(step, *step.other, indexes_), event_of(*step.subject));
@@ -79,24 +76,18 @@ void ThreadPlayer::play(const Step& step) {
         bind(*step.subject, performance_.sync.receive(sync_name(step, *step.other, indexes_)));
       });
     case StepKind::repeat:
-      return repeat(step);
+      return;
     default:
       return timed(step.kind == StepKind::work ? tally_.time.work_ns : wait_ns, [&] { act(step); });
   }
 }
 
-void ThreadPlayer::repeat(const Step& step) {
-  const std::int64_t rounds = rounds_of(step, indexes_);
-  indexes_.push_back(0);
-  for (; indexes_.back() < rounds; ++indexes_.back()) play(step.body);
-  indexes_.pop_back();
-}
-
 void ThreadPlayer::submit(const Step& step) {
   const Queue& queue = queue_of(step);
   CommandGroup group = builder_.build(step, indexes_, queue.device());
+  NamedCount events(step);
   for (const Reference& name : step.after) {
-    const Reference::Span members = name.span(indexes_);
+    const Reference::Span members = events.add(name.span(indexes_));
     for (std::int64_t index = members.first; index <= members.last; ++index)
       group.after(event_at(name, index));
   }
@@ -126,6 +117,7 @@ void ThreadPlayer::release(const Step& step) {
 
 void ThreadPlayer::act(const Step& step) {
   const HostAction action = HostAction::of(step, indexes_);
+  performance_.stage.require_live(step, indexes_);
   locks_.note(action);
   action.perform(platform_, performance_.sync);
 }

@@ -32,9 +32,7 @@ class ThreadPlayer {
     auto fields() const { return std::tie(object, accessor); }
   };
 
-  void play(const std::vector<Step>& steps);
   void play(const Step& step);
-  void repeat(const Step& step);
   void submit(const Step& step);
   void acquire(const Step& step);
   void release(const Step& step);

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "host_actions.hpp"
-#include "step_values.hpp"
+#include "step_walk.hpp"
 
 namespace dagwright::scenarios {
 namespace {
@@ -77,29 +77,28 @@ class Unroller {
     const std::uint32_t first = size_of(program_.ops);
     events_.assign(script.event_names, {});
     disposed_.assign(scenario_.allocations.size(), false);
-    add(script.steps);
+    walk_steps(
+        script.steps, indexes_, [this] { require_room(); }, [this](const Step& step) { add(step); });
     locks_.require_none("the thread");
     if (!accessors_.empty()) refuse_unreleased(*accessors_.front().step, *accessors_.front().object);
     program_.threads.push_back({script.name, {first, size_of(program_.ops) - first}});
   }
 
-  void add(const std::vector<Step>& steps) {
-    for (const Step& step : steps) {
-      const bool too_large = program_.ops.size() + task_ops_.size() > max_ops ||
-                             program_.uses.size() + program_.events.size() > max_references;
-      if (too_large || (++steps_ % steps_between_checks == 0 && limits_.expired())) throw TooLarge();
-      if (step.when && step.when->evaluate(indexes_) == 0) continue;
-      if (step.kind == StepKind::repeat) {
-        const std::int64_t rounds = rounds_of(step, indexes_);
-        for (indexes_.push_back(0); indexes_.back() < rounds; ++indexes_.back()) add(step.body);
-        indexes_.pop_back();
-      } else if (const std::optional<Kind> kind = kind_of(step.kind)) {
-        if (*kind == Kind::lock || *kind == Kind::unlock) locks_.note(HostAction::of(step, indexes_));
-        program_.ops.push_back(op_of(step, *kind));
-        if (step.event) bind(*step.event);
-        if (*kind == Kind::receive) bind(*step.subject);
-      }
-    }
+  void require_room() {
+    const bool too_large = program_.ops.size() + task_ops_.size() > max_ops ||
+                           program_.uses.size() + program_.events.size() > max_references;
+    if (too_large || (++steps_ % steps_between_checks == 0 && limits_.expired())) throw TooLarge();
+  }
+
+  void add(const Step& step) {
+    // It orders nothing, but its index may be at fault.
+    if (step.kind == StepKind::query) step.subject->span(indexes_);
+    const std::optional<Kind> kind = kind_of(step.kind);
+    if (!kind) return;
+    if (*kind == Kind::lock || *kind == Kind::unlock) locks_.note(HostAction::of(step, indexes_));
+    program_.ops.push_back(op_of(step, *kind));
+    if (step.event) bind(*step.event);
+    if (*kind == Kind::receive) bind(*step.subject);
   }
 
   Program::Op op_of(const Step& step, Kind kind) {
@@ -109,12 +108,18 @@ class Unroller {
                    {size_of(program_.uses)},
                    {size_of(program_.events)},
                    {}};
-    for (const auto& [objects, mode] : step.accesses) {
-      const Reference::Span members = objects.span(indexes_);
-      for (std::int64_t member = members.first; member <= members.last; ++member)
-        use(object_at(objects.base + member, step), mode);
+    std::size_t words = 0;
+    for_each_access(step, indexes_, [&](std::uint32_t member, AccessMode mode) {
+      const StorageObject& object = object_at(member, step);
+      use(object, mode);
+      words += object.word_count;
+    });
+    if (op.is_command() && words > max_words_per_command) refuse_words(step, words);
+    for (const Parameter& parameter : step.parameters) {
+      if (parameter.whole) whole_of(parameter, indexes_);
     }
-    for (const Reference& name : step.after) add_events(name);
+    NamedCount events(step);
+    for (const Reference& name : step.after) add_events(name, events.add(name.span(indexes_)));
     add_subject(step, op);
     op.uses.count = size_of(program_.uses) - op.uses.first;
     op.events.count = size_of(program_.events) - op.events.first;
@@ -122,6 +127,7 @@ class Unroller {
     op.body.first = size_of(task_ops_);
     if (kind != Kind::host_task) return op;
     for (const HostAction& action : actions_of(step, indexes_)) {
+      require_room();
       if (const std::optional<Kind> inner = kind_of(action.step->kind))
         task_ops_.push_back(op_of(*action.step, *inner));
     }
@@ -133,7 +139,7 @@ class Unroller {
     if (op.kind >= Kind::lock)
       op.object = shared_name(sync_name(step, step.other ? *step.other : *step.subject, indexes_));
     if (op.kind == Kind::wait_event || op.kind == Kind::poll || op.kind == Kind::send)
-      add_events(*step.subject);
+      add_events(*step.subject, step.subject->span(indexes_));
     if (op.kind == Kind::kernel) step.subject->span(indexes_);
     if (step.amount && op.kind != Kind::copy && op.kind != Kind::fill)
       formats::evaluate_time(*step.amount, indexes_);
@@ -180,8 +186,7 @@ class Unroller {
                              {object.range.begin, whole ? object.range.end : object.range.begin + *bytes}});
   }
 
-  void add_events(const Reference& name) {
-    const Reference::Span members = name.span(indexes_);
+  void add_events(const Reference& name, Reference::Span members) {
     for (std::int64_t index = members.first; index <= members.last; ++index) {
       const auto bound = events_[name.base].find(index);
       program_.events.push_back(bound == events_[name.base].end() ? Program::no_event : bound->second);

@@ -17,6 +17,8 @@ std::vector<Trial> trials_of(const CompareRequest& request) {
   std::vector<Trial> trials;
   std::uint64_t number = 0;
   const std::vector<Variant> variants = variants_of(request.axes, request.settings);
+  scenarios::ParamOptions options;
+  for (const Axis& axis : request.axes) options[axis.key] = "--vary";
   std::set<std::string> files;
   for (const std::string& file : request.files) {
     if (!files.insert(file).second) continue;
@@ -28,7 +30,8 @@ std::vector<Trial> trials_of(const CompareRequest& request) {
       load_model(machine.model, machine.model_costs);
       auto& scenario = loaded[params];
       if (!scenario)
-        scenario = std::make_shared<const scenarios::Scenario>(scenarios::load_scenario(file, params));
+        scenario =
+            std::make_shared<const scenarios::Scenario>(scenarios::load_scenario(file, params, options));
       if (request.shard.has(number++)) trials.push_back({scenario, variant, machine});
     }
   }

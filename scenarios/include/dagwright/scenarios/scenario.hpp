@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -186,10 +187,16 @@ struct Scenario {
   }
 };
 
+/// The option that gave a param its value, for messages; `--set` if it is not listed.
+using ParamOptions = std::map<std::string, std::string>;
+
 /// `params` replace the file's. Throws `InputError` with the file, line, column and cause.
-Scenario parse_scenario(const formats::Source& source, const formats::Overrides& params = {});
-/// From a file or, if there is none of that name, from the shipped scenarios.
-Scenario load_scenario(const std::string& name_or_path, const formats::Overrides& params = {});
+Scenario parse_scenario(const formats::Source& source, const formats::Overrides& params = {},
+                        const ParamOptions& options = {});
+/// From a file or, if there is none of that name, from the shipped scenarios. It also refuses one that
+/// submits nothing.
+Scenario load_scenario(const std::string& name_or_path, const formats::Overrides& params = {},
+                       const ParamOptions& options = {});
 
 std::span<const formats::ShippedFile> shipped_scenarios();
 
