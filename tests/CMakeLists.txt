@@ -55,6 +55,10 @@ dagwright_test(simulated_tests
   sim/simulation_test.cpp)
 target_link_libraries(simulated_tests PRIVATE dagwright::check dagwright::report dagwright::rules dagwright::sim)
 
+add_subdirectory(formats)
+add_subdirectory(fuzz)
+add_subdirectory(schemas)
+
 find_package(SQLite3 REQUIRED)
 dagwright_test(import_tests scenarios/import_test.cpp scenarios/import_files_test.cpp
                scenarios/import_properties_test.cpp scenarios/import_public_traces_test.cpp)
@@ -66,9 +70,12 @@ dagwright_test(cli_tests
   cli/compare_test.cpp
   cli/hardware_test.cpp
   cli/hunt_test.cpp
+  cli/limits_test.cpp
+  cli/outputs_test.cpp
   cli/plugin_test.cpp
   cli/report_test.cpp
-  cli/sycl_program_test.cpp)
+  cli/sycl_program_test.cpp
+  cli/tables_test.cpp)
 target_compile_definitions(cli_tests PRIVATE 
   BLOCKED_CHAIN_PATH="$<TARGET_FILE:blocked_chain>"
   SYCL_PROGRAMS_PATH="$<TARGET_FILE:sycl_programs>"

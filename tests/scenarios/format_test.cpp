@@ -3,6 +3,7 @@
 #include <rapidcheck.h>
 
 #include "dagwright/formats/yaml.hpp"
+#include "dagwright/scenarios/unroll.hpp"
 #include "support/property.hpp"
 #include "support/scenarios.hpp"
 
@@ -23,6 +24,8 @@ TEST(Expressions, FollowPrecedenceAndUnits) {
   const std::map<std::string, std::int64_t> times{{"1.5 us", 1500},
                                                   {"20us", 20'000},
                                                   {"20 \u00b5s", 20'000},
+                                                  {"20\u03bcs", 20'000},
+                                                  {"20\u202f\u039cS", 20'000},
                                                   {"0", 0},
                                                   {".25 MS", 250'000},
                                                   {"442 us * size / 100", 8840},
@@ -107,6 +110,19 @@ TEST(BadScenarios, NameThePlaceAndTheCause) {
       {"kernels: {k: {share: 25}}\nthreads: {}", "1:22", "at most 1"},
       {"kernels: {k: {args: 2, eliminated: [2]}}\nthreads: {}", "1:37", "from 0 to 1"},
       {"params: {n: 9223372036854775807 + 1}\nthreads: {}", "1:13", "overflow"},
+      {"params: {n: 9000000000000 GiB}\nthreads: {}", "1:13", "overflow"},
+      {"params: {n: (0 - 9223372036854775807 - 1) / -1}\nthreads: {}", "1:13", "overflow"},
+      {"params: {n: 1 % 0}\nthreads: {}", "1:13", "division by zero"},
+      {"params: {n: 1,5, m: 2}\nthreads: {}", "1:15", "after a comma"},
+      {"params:\n  n: (1,5 us)\nthreads: {}", "2:6", "a comma is not part of a number"},
+      {"kernels:\n  k:\n    share: 0,5\nthreads: {}", "3:12", "not a comma"},
+      {"kernels: {k: {source: '{}', params: 1e39}}\nthreads: {main: {kernel: k}}", "1:37", "fit in a float"},
+      {"kernels: {k: {source: '{}', params: 1e999}}\nthreads: {main: {kernel: k}}", "1:37",
+       "fit in a double"},
+      {"threads:\n  main:\n    - kernel: k\n    \t- kernel: j", "4:5", "tab"},
+      {"threads:\n  main:\n    - kernel:\u00a0k\n      time: 1 us", "3:14", "no-break space"},
+      {"threads: {main: {kernel: k, time: 1 us, time: 2 us}}", "1:41", "duplicate key 'time'"},
+      {"description: \u00e9\r\nparams: {\u00e9t\u00e9: \xe9}", "2:15", "not UTF-8"},
   };
   for (const BadFile& file : files) {
     EXPECT_THAT(error_of(file.text),
@@ -145,6 +161,11 @@ TEST(BadSteps, NameTheLineAndTheCause) {
       {"{repeat: 3, index: i, do: [{work: 1 us / (1 - i)}]}", "division by zero"},
       {"{repeat: m, do: []}", "unknown param or index 'm'"},
       {"{destroy: a}, {kernel: k, read: [a]}", "used after destroy"},
+      {"{free: h}, {work: 1 us, read: h}", "used after free"},
+      {"{free: h}, {host_task: t, do: {work: 1 us, read: h}}", "used after free"},
+      {"{destroy: a}, {copy: host, to: a}", "used after destroy"},
+      {"{destroy: a}, {acquire: a}", "used after destroy"},
+      {"{kernel: k, event: e(0)}, {repeat: 1, index: i, do: {query: e(1 / i)}}", "division by zero"},
       {"{free: p}, {free: p}", "used after free"},
       {"{release: a}", "holds no accessor"},
       {"{acquire: a}, {kernel: k, write: [a]}", "without releasing a"},
@@ -158,21 +179,23 @@ buffers: {{a: 8, u: {{size: 8, count: 2}}}}
 memory: {{p: 8, h: {{size: 8, place: pageable}}}}
 threads: {{other: [{{await: never}}], main: [{}]}})",
                                          step);
-    EXPECT_THAT(error_of(text), testing::AllOf(StartsWith("test.yaml:5:"), HasSubstr(cause))) << step;
+    const auto names_the_fault = testing::AllOf(StartsWith("test.yaml:5:"), HasSubstr(cause));
+    EXPECT_THAT(error_of(text), names_the_fault) << "run: " << step;
+    EXPECT_THAT(input_error_of([&] { unroll(scenario_of(text)); }), names_the_fault) << "check: " << step;
   }
 }
 
-TEST(BadScenarios, PastALimitAreRefused) {
-  std::string bomb = "a0: &a0 [x, x, x, x, x, x, x, x]\n";
-  for (int level = 1; level < 12; ++level)
-    bomb +=
-        fmt::format("a{0}: &a{0} [{1}, {1}, {1}, {1}, {1}, {1}]\n", level, fmt::format("*a{}", level - 1));
-  EXPECT_THAT(error_of(bomb), HasSubstr("aliases expanded"));
-  EXPECT_THAT(error_of("threads: " + std::string(1000, '[')), HasSubstr("nested deeper"));
-  EXPECT_THAT(error_of("threads: {}\nparams:\n  n: " + std::string(1000, '(')), HasSubstr("nested deeper"));
-  EXPECT_THAT(error_of("threads: {}\nbuffers: {a: {size: 1, count: 2000000}}"), HasSubstr("to 1000000"));
-  EXPECT_THAT(error_of("threads: {}\nbuffers: {a: {size: 1 GiB, count: 1000}}"),
-              HasSubstr("limit of 256 GiB"));
+TEST(BadScenarios, ThatSubmitNothingAreRefusedHoweverTheirStepsAreSkipped) {
+  const auto loading_error = [](const std::string& steps) {
+    return input_error_of([&] {
+      scenarios::load_scenario(TemporaryFolder().write("s.yaml", "threads: {main: " + steps + "}"));
+    });
+  };
+  for (const char* const steps :
+       {"{work: 1 us}", "{wait: q}", "{kernel: k, when: 0}", "{repeat: 0, do: {kernel: k}}",
+        "{repeat: 9, index: i, do: {kernel: k, when: i > 8}}", "{repeat: 1000000000000, do: {flush: q}}"})
+    EXPECT_THAT(loading_error(steps), HasSubstr("s.yaml:1:17: the scenario submits nothing")) << steps;
+  EXPECT_EQ(loading_error("{repeat: 9, index: i, do: {kernel: k, when: i == 8}}"), "no error");
 }
 
 }  // namespace

@@ -136,6 +136,26 @@ TEST(ImportFiles, RefusesWhatItCannotUseWithTheCause) {
               HasSubstr("nsys export --type sqlite"));
 }
 
+TEST(ImportFiles, NamesTheLineAndColumnOfAFault) {
+  const std::map<std::string, std::string> fields{
+      {R"("ts": 1,5, "dur": 1)", "2:30: this number has a decimal comma"},
+      {R"("ts": "1,5", "dur": 1)", "2:1: event 1 needs numbers for ts and dur"},
+      {R"("ts": 1e400, "dur": 1)", "2:1: event 1 needs numbers for ts and dur"},
+      {R"("ts": 1, "dur": 1, "ts": 2)", "2:1: event 1 has a duplicate key 'ts'"}};
+  for (const auto& [text, message] : fields)
+    EXPECT_THAT(error_of("[\r\n"
+                         R"({"ph": "X", "cat": "kernel", )" +
+                         text + "}]"),
+                HasSubstr("trace.json:" + message));
+}
+
+TEST(ImportFiles, ReadsAWholeNumberThatIsPrintedAsADecimal) {
+  EXPECT_EQ(import_text(R"([{"ph": "X", "cat": "kernel", "ts": 0, "dur": 1, "args": {"stream": 7}},
+                            {"ph": "X", "cat": "kernel", "ts": 2, "dur": 1, "args": {"stream": 7.0}}])")
+                .streams,
+            1U);
+}
+
 TEST(ImportFiles, RefusesAFileThatIsCutAnywhere) {
   MadeTrace trace;
   trace.launch("k", 0, {10, 20});
@@ -154,11 +174,10 @@ TEST(ImportFiles, RefusesWhatIsBeyondItsLimits) {
   EXPECT_THAT(error_of(trace.text()), HasSubstr("33 devices, above the limit of 32"));
   EXPECT_THAT(error_of(R"([{"ph": "X", "cat": "kernel", "ts": 0, "dur": 3e10}])"),
               HasSubstr("limit of 6 hours"));
-
-  const TemporaryFolder folder;
-  const std::string sparse = folder.write("huge.json", "[");
-  std::filesystem::resize_file(sparse, std::uintmax_t{3} << 30);
-  EXPECT_THAT(input_error_of([&] { import_trace(sparse); }), HasSubstr("limit of 2048 MiB"));
+  EXPECT_THAT(error_of(database_of(
+                  "CREATE TABLE StringIds (id, value); CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL (start); "
+                  "INSERT INTO StringIds VALUES (1, hex(zeroblob(9000000)))")),
+              HasSubstr("limit of 16 MiB"));
 }
 
 TEST(ImportFiles, ShrinksMemoryThatWouldBeBeyondTheFormatsLimit) {

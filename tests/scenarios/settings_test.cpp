@@ -35,6 +35,23 @@ TEST(Policies, ThatAreWrongNameThePlaceAndTheCause) {
   EXPECT_THAT(error_of("lanes: 0"), HasSubstr("p.yaml:1:8: lanes cannot be '0'; choose from: 1 to 64"));
 }
 
+TEST(PoliciesAndModels, ThatExtendThemselvesByAnyRouteAreRefused) {
+  const TemporaryFolder folder;
+  const std::string first = folder.write("a.yaml", "extends: b.yaml");
+  folder.write("b.yaml", "extends: ./link.yaml");
+  std::filesystem::create_symlink(first, folder.path() / "link.yaml");
+  EXPECT_THAT(input_error_of([&] { load_policy(first); }), HasSubstr(":1:10: this policy extends itself"));
+  EXPECT_THAT(input_error_of([&] { load_model(first); }), HasSubstr(":1:10: this model extends itself"));
+}
+
+TEST(Models, ReadAlikeHoweverTheyAreSavedOrTyped) {
+  const TemporaryFolder folder;
+  const CostModel model =
+      load_model(folder.write("m.yaml", "\ufeffdescription: d\u00e9j\u00e0\r\nlaunch: 9\u00b5S\r\n"));
+  EXPECT_EQ(model.description, "d\u00e9j\u00e0");
+  EXPECT_EQ(model.launch_ns, 9'000);
+}
+
 TEST(Models, TakeWhatTheyLeaveOutFromTheDefault) {
   const TemporaryFolder folder;
   const CostModel model = load_model(folder.write("m.yaml", "launch: 9 us"));
