@@ -1,0 +1,22 @@
+# run.sh links libFuzzer. Every other build gets a main that replays the seeds, as a test.
+set(DAGWRIGHT_FUZZ_ENGINE "" CACHE STRING "What gives the fuzz targets their main, such as -fsanitize=fuzzer")
+add_library(fuzz_replay OBJECT replay_seeds.cpp)
+
+function(dagwright_fuzz_target name)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE dagwright::runtime ${ARGN})
+  if(DAGWRIGHT_FUZZ_ENGINE)
+    target_link_libraries(fuzz_${name} PRIVATE ${DAGWRIGHT_FUZZ_ENGINE})
+  else()
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_replay)
+    add_test(NAME FuzzSeeds.${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+    set_tests_properties(FuzzSeeds.${name} PROPERTIES TIMEOUT 60)
+  endif()
+endfunction()
+
+dagwright_fuzz_target(argument_mask)
+dagwright_fuzz_target(expression dagwright::formats)
+dagwright_fuzz_target(nsight_export dagwright::scenarios dagwright::models)
+dagwright_fuzz_target(pytorch_trace dagwright::scenarios dagwright::models)
+dagwright_fuzz_target(replay_token dagwright::scenarios dagwright::check)
+dagwright_fuzz_target(scenario dagwright::scenarios dagwright::sim)
