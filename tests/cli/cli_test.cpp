@@ -113,6 +113,16 @@ threads:
     EXPECT_EQ(dagwright(std::string("run hang.yaml --replay ") + token).code, 2);
 }
 
+TEST_F(CommandLine, BlamesTheTokenAndNotTheRuntimeForAChoiceThatDoesNotFit) {
+  folder.write("sound.yaml", R"(buffers: {a: 8}
+threads:
+  main: [{host_task: t, write: a}, {kernel: k, read_write: a, event: e}, {wait: e}]
+  other: [{kernel: k, read: a}, {acquire: a}, {release: a}])");
+  // Some of these go wrong at a choice in the middle of a wait.
+  for (std::string token = "s2-"; token.size() < 40; token += 'b')
+    EXPECT_EQ(dagwright("run sound.yaml --replay " + token + "z").code, 2) << token;
+}
+
 TEST_F(CommandLine, HoldsAnswersToATable) {
   const auto code_with = [&](const std::string& row) {
     folder.write("answers.tsv",

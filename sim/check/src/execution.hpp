@@ -65,6 +65,7 @@ class Execution {
 
   /// The first of each kind, in the order in which they showed.
   const std::vector<Finding>& findings() const { return findings_; }
+  const Choices& choices() const { return engine_.choices(); }
 
   std::uint64_t steps() const { return steps_; }
   DriverCallCounts driver_calls() const { return driver_.calls(); }

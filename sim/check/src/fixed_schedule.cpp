@@ -17,10 +17,9 @@ class FixedSchedule final : public Strategy {
   bool begin() override { return !std::exchange(begun_, true); }
 
   std::size_t pick(std::size_t options, std::span<const Action> /*steps*/) override {
-    const std::size_t choice = made_ < choices_.size() ? choices_[made_] : made_ % options;
+    const std::size_t choice = made_ < choices_.size() ? choices_[made_] : made_;
     ++made_;
-    if (choice >= options) throw InputError("the replay token is not for this scenario, policy and model");
-    return choice;
+    return choice % options;
   }
 
  private:

@@ -156,7 +156,12 @@ std::vector<Finding> replay(const CostModel& model, const SearchOptions& options
   const auto strategy = fixed(choices);
   Execution execution(context, *strategy);
   execution.narrate();
-  if (!execution.run()) throw InputError("the replay does not end within the limit of 10 million steps");
+  const bool ended = execution.run();
+  const Choices& made = execution.choices();
+  if (!std::equal(made.begin(), made.begin() + std::min(std::ssize(made), std::ssize(choices)),
+                  choices.begin()))
+    throw InputError("the replay token is not for this scenario, policy and model");
+  if (!ended) throw InputError("the replay does not end within the limit of 10 million steps");
   std::vector<Finding> findings = execution.findings();
   sort_by_gravity(findings);
   return findings;

@@ -40,7 +40,8 @@ std::unique_ptr<Strategy> brute_force();
 /// Endless sampling.
 std::unique_ptr<Strategy> priority_sampling(std::uint64_t seed);
 
-/// One execution. Throws `InputError` if the choices do not fit it.
+/// One execution. A choice that does not fit wraps round, since an exception would unwind the runtime from
+/// the middle of a call and look like a fault of its own.
 std::unique_ptr<Strategy> fixed(Choices choices);
 
 /// Throws `InputError`.
