@@ -63,7 +63,7 @@ std::string quoted(std::string_view text) {
 std::string unknown(std::string_view what, std::string_view name, const std::vector<std::string>& known) {
   constexpr std::size_t most_listed = 24;
   constexpr std::size_t most_compared = 50'000;
-  const std::string opening = fmt::format("unknown {} {}", what, quoted(name));
+  std::string opening = fmt::format("unknown {} {}", what, quoted(name));
   if (known.size() > most_compared) return opening;
   const std::string* nearest = nullptr;
   std::size_t limit = std::min(name.size(), 3 + name.size() / 5);

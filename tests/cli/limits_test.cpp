@@ -74,7 +74,7 @@ TEST_F(Limits, OnAFileThatNeverEnds) {
 
 TEST_F(Limits, OnNesting) {
   expect_scenario_refusal("threads: " + std::string(1'000'000, '['), "limit of 64 levels");
-  expect_scenario_refusal("threads: " + std::string(20'000'000, '['), "limit of 64 levels");
+  expect_scenario_refusal("threads: " + repeated("[", 20'000'000), "limit of 64 levels");
   expect_scenario_refusal("a0: &a0 x\n" + numbered("a{1}: &a{1} [*a{0}]\n", 100), "limit of 64 levels");
   expect_scenario_refusal("params:\n  n: " + std::string(60'000, '(') + one_kernel, "limit of 32");
   expect_scenario_refusal(
@@ -99,7 +99,7 @@ TEST_F(Limits, OnTheSyntaxOfAFile) {
   expect_scenario_refusal("threads: [" + repeated("a,", 10'000'001) + "]", "limit of 10000000 values");
   expect_scenario_refusal(numbered("%TAG !t{0}! x\n", 200'000) + "---" + one_kernel, "limit of 1000 %TAG");
   expect_scenario_refusal("params: {n: " + repeated("1+", 40'000) + "1}" + one_kernel, "limit of 64 KiB");
-  folder.write("big", std::string(9 << 20, 'x'));
+  folder.write("big", repeated("x", 9 << 20));
   expect_refusal("compare chain --baseline big", "limit of 8 MiB");
   expect_refusal("check chain --expect big", "limit of 64 KiB");
 }

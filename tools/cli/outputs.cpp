@@ -32,7 +32,7 @@ void require_safe_outputs(const Paths& outputs, Paths inputs) {
     const std::string& path = **output;
     const auto is_the_same = [&](const auto& other) { return other && are_one_file(path, *other); };
     const auto refuse = [&](const std::string& cause) {
-      throw InputError(path + ": cannot be written: " + cause);
+      formats::fail(formats::Place::named(path), "cannot be written: " + cause);
     };
     if (path.empty()) throw InputError("the name of an output file is empty");
     if (fs::is_directory(path, ignored)) refuse("it is a folder");

@@ -93,7 +93,7 @@ class EventReader {
  private:
   std::string_view key_of(json::field& field) {
     reached_ = field.key().raw() - 1;
-    return field.unescaped_key();
+    return field.unescaped_key().value();
   }
 
   void read_fields(json::value object, std::span<const Field> fields, ChromeEvent& event) {
