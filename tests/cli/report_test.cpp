@@ -139,7 +139,7 @@ TEST_F(Pages, OfALargeRunAHangAndAnEmptyOneAreDrawn) {
               AllOf(HasSubstr("100,000 commands"), HasSubstr("The critical path")));
   EXPECT_THAT(drawn("run accessor-held-while-waiting"),
               AllOf(HasSubstr("deadlock"), HasSubstr("is held by thread main"), HasSubstr("<canvas")));
-  folder.write("idle.yaml", "threads: {main: [{work: 1 ms}]}");
+  folder.write("idle.yaml", "threads: {main: [{lock: m}, {work: 1 ms}, {unlock: m}]}");
   EXPECT_THAT(drawn("run idle.yaml"), HasSubstr("0 commands"));
 }
 
