@@ -11,8 +11,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
     "$<BUILD_INTERFACE:$<$<NOT:${is_command}>:-Wl$<COMMA>-rpath$<COMMA>${CMAKE_LIBRARY_OUTPUT_DIRECTORY}>>")
 endif()
 
-add_library(dagwright_disk_cache STATIC src/disk_cache.cpp)
-target_include_directories(dagwright_disk_cache PUBLIC src)
+add_library(dagwright_disk_cache STATIC src/disk_cache.cpp ../formats/src/replace_file.cpp)
+target_include_directories(dagwright_disk_cache PUBLIC src PRIVATE ../formats/src)
 target_include_directories(dagwright_disk_cache SYSTEM PRIVATE ${dagwright_xxhash_INCLUDE_DIRS})
 target_link_libraries(dagwright_disk_cache PRIVATE dagwright::runtime fmt::fmt)
 

@@ -64,6 +64,10 @@ dagwright_test(simulated_tests
   sim/simulation_test.cpp)
 target_link_libraries(simulated_tests PRIVATE dagwright::check dagwright::report dagwright::rules dagwright::sim)
 
+add_subdirectory(formats)
+add_subdirectory(fuzz)
+add_subdirectory(schemas)
+
 find_package(SQLite3 REQUIRED)
 dagwright_test(import_tests scenarios/import_test.cpp scenarios/import_files_test.cpp
                scenarios/import_properties_test.cpp scenarios/import_public_traces_test.cpp)
@@ -76,9 +80,12 @@ dagwright_test(cli_tests
   cli/hardware_test.cpp
   cli/help_test.cpp
   cli/hunt_test.cpp
+  cli/limits_test.cpp
+  cli/outputs_test.cpp
   cli/plugin_test.cpp
   cli/report_test.cpp
-  cli/sycl_program_test.cpp)
+  cli/sycl_program_test.cpp
+  cli/tables_test.cpp)
 set_property(SOURCE cli/sycl_program_test.cpp PROPERTY COMPILE_DEFINITIONS
   BLOCKED_CHAIN_PATH="$<TARGET_FILE:blocked_chain>"
   SYCL_PROGRAMS_PATH="$<TARGET_FILE:sycl_programs>")
