@@ -1,14 +1,14 @@
 dagwright_library(dagwright
+  src/device_timer.cpp
   src/devices.cpp
+  src/journal/journal.cpp
+  src/journal/journal_file.cpp
   src/machine.cpp
   src/policies.cpp
-  src/recording/device_clock.cpp
-  src/recording/device_timer.cpp
-  src/recording/journal.cpp
-  src/recording/journal_file.cpp
-  src/recording/recorder.cpp
-  src/recording/recording_driver.cpp
   src/schedulers.cpp
+  src/timeline/device_clock.cpp
+  src/timeline/recorder.cpp
+  src/timeline/recording_driver.cpp
   src/watchdog/held_commands.cpp
   src/watchdog/interrupt.cpp
   src/watchdog/process_threads.cpp

@@ -17,18 +17,15 @@ dagwright_library(scenarios
   src/import/costs.cpp
   src/import/declared_names.cpp
   src/import/edges.cpp
-  src/import/folding.cpp
   src/import/host_waits.cpp
   src/import/import.cpp
   src/import/model_writer.cpp
-  src/import/naming.cpp
   src/import/nsight_export.cpp
   src/import/plan.cpp
   src/import/pytorch_trace.cpp
   src/import/scenario_writer.cpp
   src/import/sqlite_file.cpp
   src/import/step_shapes.cpp
-  src/import/step_writer.cpp
   src/import/timeline.cpp
   src/import/trace.cpp
   src/player/command_builder.cpp
@@ -45,7 +42,10 @@ dagwright_library(scenarios
   src/record/journal_reader.cpp
   src/record/recorded_program.cpp
   src/record/recorded_storage.cpp
-  src/record/recording.cpp)
+  src/record/recording.cpp
+  src/write/folding.cpp
+  src/write/naming.cpp
+  src/write/step_writer.cpp)
 dagwright_ship(dagwright_scenarios dagwright::scenarios::shipped_scenarios dagwright/scenarios/scenario.hpp
                studies/*.yaml workloads/*.yaml cases/*.yaml)
 target_link_libraries(dagwright_scenarios PUBLIC dagwright::rules dagwright::formats

@@ -9,8 +9,8 @@
 #include "dagwright/rules/monitor.hpp"
 #include "dagwright/sim/simulation.hpp"
 #include "devices.hpp"
-#include "recording/journal.hpp"
-#include "recording/recording_driver.hpp"
+#include "journal/journal.hpp"
+#include "timeline/recording_driver.hpp"
 #include "watchdog/watchdog.hpp"
 
 namespace dagwright {

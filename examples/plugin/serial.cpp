@@ -71,7 +71,7 @@ class Serial final : public Scheduler {
       for (const Move& move : reads(access.mode)
                                   ? state->buffers[index_of(access.buffer)].bring(access.range, location)
                                   : Moves{}) {
-        const LaneId lane = transfer_lanes_.at(move.to == Location::host ? move.from : move.to);
+        const LaneId lane = transfer_lanes_.at(move.context());
         job.moves.push_back({CommandId::none, lane, copy_for(*access.storage, move)});
       }
     }

@@ -6,11 +6,7 @@
 #include <system_error>
 
 namespace dagwright::formats {
-namespace {
-
-constexpr std::size_t max_yaml_bytes = std::size_t{64} << 20;
-
-}  // namespace
+namespace {}  // namespace
 
 std::vector<std::string> names_of(std::span<const ShippedFile> files) {
   std::vector<std::string> names;

@@ -1,7 +1,7 @@
-#include <sched.h>
 #include <unistd.h>
 
 #include "dagwright/hw/adapter.hpp"
+#include "dagwright/hw/thread_platform.hpp"
 #include "dagwright/seams/host_memory.hpp"
 #include "handles.hpp"
 #include "host_stream.hpp"
@@ -21,8 +21,7 @@ DriverTraits traits_for(const DriverRequest& request) {
   DriverTraits traits{device_name, request.devices, request.devices};
   traits.timed_events = request.timed_events;
   traits.has_shared_memory = true;
-  cpu_set_t allowed;
-  traits.compute_units = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  traits.compute_units = allowed_cores();
   traits.memory_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   return traits;
 }

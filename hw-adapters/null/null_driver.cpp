@@ -12,6 +12,7 @@ DriverTraits null_traits(std::uint32_t devices) {
   DriverTraits traits{device_name, devices, devices};
   traits.batches = true;
   traits.executes = false;
+  traits.has_shared_memory = true;
   return traits;
 }
 

@@ -1,6 +1,7 @@
 #include "dagwright/hw/thread_platform.hpp"
 
 #include <pthread.h>
+#include <sched.h>
 
 #include <algorithm>
 #include <array>
@@ -14,8 +15,13 @@ constexpr std::size_t longest_linux_name = 15;
 
 }  // namespace
 
-ThreadPlatform::ThreadPlatform()
-    : Platform(nullptr), cores_(std::max(1U, std::thread::hardware_concurrency())) {}
+unsigned allowed_cores() {
+  cpu_set_t allowed;
+  // It fails on a machine with more cores than the set holds.
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
+}
+
+ThreadPlatform::ThreadPlatform() : Platform(nullptr), cores_(allowed_cores()) {}
 
 ThreadId ThreadPlatform::spawn(std::string name, std::function<void()> body, ThreadRole /*role*/) {
   std::thread thread([name = std::move(name), body = std::move(body)] {

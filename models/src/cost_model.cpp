@@ -114,7 +114,7 @@ CostModel load_model(const std::string& name_or_path, const formats::Overrides& 
 
 std::vector<formats::SettingView> describe(const CostModel& model) {
   std::vector<formats::SettingView> views{
-      {"basis", model.measured ? "measured" : "estimated", "measured, estimated",
+      {"basis", basis_name(model.measured), "measured, estimated",
        "Whether its costs were measured on a device"},
       {"source", model.source, "text", "Where it came from"},
       {"unmeasured", model.unmeasured, "text", "The keys that are estimated all the same"}};

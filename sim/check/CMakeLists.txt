@@ -8,6 +8,7 @@ dagwright_library(check
   src/fixed_schedule.cpp
   src/lesson.cpp
   src/priority_sampling.cpp
+  src/replay_token.cpp
   src/search.cpp
   src/search_engine.cpp
   src/step_cache.cpp)

@@ -109,8 +109,11 @@ threads:
   EXPECT_EQ(replayed.code, 1);
   EXPECT_EQ(replayed.json()["outcome"], "deadlock");
   EXPECT_EQ(replayed.json()["explanation"], finding["explanation"]);
-  for (const char* const token : {"nonsense", "s1-9", "s1-zz"})
-    EXPECT_EQ(dagwright(std::string("run hang.yaml --replay ") + token).code, 2);
+  for (const char* const token : {"nonsense", "s1-a", "s2-9"}) {
+    const Reply refused = dagwright(std::string("run hang.yaml --replay ") + token);
+    EXPECT_EQ(refused.code, 2);
+    EXPECT_THAT(refused.error, HasSubstr("not a replay token"));
+  }
 }
 
 TEST_F(CommandLine, BlamesTheTokenAndNotTheRuntimeForAChoiceThatDoesNotFit) {

@@ -108,9 +108,10 @@ TEST(RealThreadsOfUpstream, DpcppRunsCasesOnWhichItCannotHang) {
   }
 }
 
-TEST(RealThreadsOnNull, BatchingRandomScenariosFinishes) {
+TEST(RealThreadsOnNull, RandomScenariosSubmitAsManyCommandsAsOnTheHost) {
   for_random_scenarios({.count = 50}, [](const std::string& text) {
-    return play_on({.device = "null"}, scenario_of(text)).commands >= 2;
+    const scenarios::Scenario scenario = scenario_of(text);
+    return play_on({.device = "null"}, scenario).commands == play_on({.device = "host"}, scenario).commands;
   });
 }
 

@@ -52,7 +52,7 @@ TEST(Acpp, RunsRandomScenariosWithRightData) {
     // A poll does not flush.
     const bool may_poll = options.contains("flush_after") && options.at("flush_after") == "0";
     for_random_scenarios({.count = 40, .polls = may_poll}, [&](const std::string& text) {
-      return simulate(scenario_of(text), "acpp-2024", options).checksum.has_value();
+      return simulate(scenario_of(text), "acpp-2024", options).wrong_data.empty();
     });
   }
 }

@@ -5,16 +5,16 @@
 #include <array>
 #include <random>
 
-#include "import/folding.hpp"
 #include "import_support.hpp"
 #include "support/property.hpp"
+#include "write/folding.hpp"
 
 namespace dagwright::test {
 namespace {
 
 using scenarios::ImportedTrace;
-using scenarios::importing::FlatStep;
-using scenarios::importing::FoldedStep;
+using scenarios::writing::FlatStep;
+using scenarios::writing::FoldedStep;
 
 /// From `low` to `high`.
 int pick(int low, int high) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1)); }
@@ -39,7 +39,7 @@ TEST(ImportProperty, FoldingKeepsTheSequenceOfStepsAndTheirTotalTimes) {
     for (FlatStep& step : steps) step.amounts = {pick(0, most_ns), pick(0, most_ns)};
 
     std::vector<FlatStep> played;
-    play_out(scenarios::importing::fold(steps), played);
+    play_out(scenarios::writing::fold(steps), played);
     RC_ASSERT(played.size() == steps.size());
     Nanoseconds work_ns = 0;
     Nanoseconds kernel_ns = 0;

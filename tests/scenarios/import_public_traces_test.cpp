@@ -13,7 +13,8 @@ using scenarios::import_trace;
 using scenarios::ImportedTrace;
 
 std::filesystem::path path_of(const char* file) {
-  return source_dir().parent_path() / "shared/traces" / file;
+  const char* const folder = std::getenv("DAGWRIGHT_TEST_TRACES");  // NOLINT(concurrency-mt-unsafe)
+  return std::filesystem::path(folder != nullptr ? folder : "") / file;
 }
 
 struct Facts {
@@ -31,7 +32,8 @@ class PublicTrace : public testing::TestWithParam<Facts> {};
 
 TEST_P(PublicTrace, ImportsWithItsCountsAndReplaysFaithfully) {
   const Facts& facts = GetParam();
-  if (!exists(path_of(facts.file))) GTEST_SKIP() << path_of(facts.file) << " is not here";
+  if (!exists(path_of(facts.file)))
+    GTEST_SKIP() << path_of(facts.file) << " is not here; set DAGWRIGHT_TEST_TRACES to its folder";
   const ImportedTrace imported = import_trace(path_of(facts.file));
   EXPECT_EQ(imported.streams, facts.streams);
   EXPECT_NEAR(static_cast<double>(imported.device_span_ns) / 1e3, facts.device_span_us, 0.5);
@@ -62,7 +64,7 @@ INSTANTIATE_TEST_SUITE_P(, PublicTrace,
 
 TEST(PublicTraces, OneWithNoDeviceWorkIsRefused) {
   const std::filesystem::path path = path_of("cpu-only.json.gz");
-  if (!exists(path)) GTEST_SKIP() << path << " is not here";
+  if (!exists(path)) GTEST_SKIP() << path << " is not here; set DAGWRIGHT_TEST_TRACES to its folder";
   EXPECT_THAT(input_error_of([&] { import_trace(path); }), testing::HasSubstr("no kernels, copies or fills"));
 }
 
@@ -78,7 +80,7 @@ TEST(TutorialTrace, PredictsItsModelsTimeUnderCudaGraphs) {
 
 TEST(PublicTraces, TheShippedMi300xModelIsWhatItsTraceGives) {
   const std::filesystem::path path = path_of("mi300-qwen-0.5b.json.gz");
-  if (!exists(path)) GTEST_SKIP() << path << " is not here";
+  if (!exists(path)) GTEST_SKIP() << path << " is not here; set DAGWRIGHT_TEST_TRACES to its folder";
   const std::string model = import_trace(path).model;
   EXPECT_THAT(formats::read_file(source_dir() / "models/profiles/mi300x-hip.yaml", SIZE_MAX),
               testing::HasSubstr(model.substr(0, model.find("\n# For replay only"))));

@@ -10,6 +10,7 @@ add_executable(dagwright
   check_command.cpp
   compare_command.cpp
   compare_output.cpp
+  exit_codes.cpp
   finding_output.cpp
   hunt_command.cpp
   import_command.cpp

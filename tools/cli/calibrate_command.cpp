@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "dagwright/formats/files.hpp"
+#include "dagwright/models/cost_model.hpp"
 #include "dagwright/studies/calibrate.hpp"
 #include "dagwright/studies/statistics.hpp"
 #include "output.hpp"
@@ -54,7 +55,7 @@ Json json_of(const studies::Measurements& measurements, const studies::Calibrati
              const std::string& file) {
   const Summary summary = summary_of(calibration.residuals);
   Json object{{"model", file},
-              {"basis", calibration.model.measured ? "measured" : "estimated"},
+              {"basis", basis_name(calibration.model.measured)},
               {"source", calibration.model.source},
               {"median_residual", summary.median_residual},
               {"median_spread", summary.median_spread},
@@ -97,7 +98,7 @@ ExitCode calibrate_command(const CalibrateArguments& arguments, const CommonArgu
     print_json(json_of(measurements, calibration, *arguments.output));
     return ExitCode::success;
   }
-  fmt::print("{}: {}, {}\n", *arguments.output, model.description, model.measured ? "measured" : "estimated");
+  fmt::print("{}: {}, {}\n", *arguments.output, model.description, basis_name(model.measured));
   print_groups(calibration.residuals);
   if (!model.unmeasured.empty())
     fmt::print("With one device, {} could not be measured; it is an estimate.\n", model.unmeasured);

@@ -7,6 +7,7 @@
 #include "commands.hpp"
 #include "dagwright/report/page.hpp"
 #include "dagwright/studies/expectations.hpp"
+#include "exit_codes.hpp"
 #include "finding_output.hpp"
 #include "progress.hpp"
 #include "settings.hpp"
@@ -92,7 +93,7 @@ ExitCode check_command(const CheckArguments& arguments, const CommonArguments& c
   for (const std::string& file : arguments.files)
     files.push_back(scenarios::load_scenario(file, settings.params));
 
-  std::set<Verdict> verdicts;
+  std::set<ExitCode> codes;
   std::string drawings;
   Json pages = Json::array();
   for (const scenarios::Scenario& scenario : files) {
@@ -113,13 +114,12 @@ ExitCode check_command(const CheckArguments& arguments, const CommonArguments& c
       page["findings"][&finding - result.findings.data()]["path"] = report::path_json(finding.graph);
       if (!finding.graph.vertices.empty()) drawings += to_dot(finding.graph);
     }
-    verdicts.insert(expectations ? judge(*expectations, scenario.file, common.policy, result)
-                                 : result.verdict);
+    codes.insert(exit_code_of(expectations ? judge(*expectations, scenario.file, common.policy, result)
+                                           : result.verdict));
   }
   write_report(common.report, "check", pages);
   if (arguments.dot) formats::write_file(*arguments.dot, drawings.empty() ? rules::to_dot({}) : drawings);
-  if (verdicts.contains(Verdict::faulty)) return ExitCode::fault_found;
-  return verdicts.contains(Verdict::inconclusive) ? ExitCode::inconclusive : ExitCode::success;
+  return gravest_of(codes);
 }
 
 }  // namespace dagwright::cli

@@ -6,6 +6,7 @@
 
 #include "compare_output.hpp"
 #include "dagwright/formats/files.hpp"
+#include "exit_codes.hpp"
 #include "progress.hpp"
 #include "run_output.hpp"
 #include "settings.hpp"

@@ -22,9 +22,4 @@ void print_finding(const studies::CheckResult::Finding& finding) {
   fmt::print("To see it again, give run the same file and options, and --replay {}\n", *finding.replay);
 }
 
-ExitCode exit_code_of(check::Verdict verdict) {
-  if (verdict == check::Verdict::faulty) return ExitCode::fault_found;
-  return verdict == check::Verdict::inconclusive ? ExitCode::inconclusive : ExitCode::success;
-}
-
 }  // namespace dagwright::cli

@@ -8,6 +8,5 @@ namespace dagwright::cli {
 
 Json finding_json(const studies::CheckResult::Finding& finding);
 void print_finding(const studies::CheckResult::Finding& finding);
-ExitCode exit_code_of(check::Verdict verdict);
 
 }  // namespace dagwright::cli

@@ -5,6 +5,7 @@
 
 #include "dagwright/formats/files.hpp"
 #include "dagwright/studies/hunt.hpp"
+#include "exit_codes.hpp"
 #include "finding_output.hpp"
 #include "progress.hpp"
 #include "settings.hpp"

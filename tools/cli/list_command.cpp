@@ -62,7 +62,7 @@ void print_models(const ListArguments& arguments, const Settings& settings, bool
   Rows rows;
   for (const std::string& name : names_of(shipped_models())) {
     const CostModel model = load_model(name);
-    rows.push_back({name, model.measured ? "measured" : "estimated", model.description});
+    rows.push_back({name, basis_name(model.measured), model.description});
   }
   print({"name", "basis", "description"}, rows, json);
 }

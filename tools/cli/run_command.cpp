@@ -9,6 +9,7 @@
 #include "dagwright/report/page.hpp"
 #include "dagwright/report/trace_file.hpp"
 #include "dagwright/studies/check.hpp"
+#include "exit_codes.hpp"
 #include "output.hpp"
 #include "run_output.hpp"
 #include "settings.hpp"

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "dagwright/models/cost_model.hpp"
 #include "output.hpp"
 
 namespace dagwright::cli {
@@ -83,22 +84,8 @@ Json counts_json(const Counts& counts, const Names& names) {
 
 std::string device_text(const std::string& typed, const DeviceDescription& device) {
   if (device.simulated)
-    return fmt::format("{} (model {}, {})", typed, device.name,
-                       device.model_measured ? "measured" : "estimated");
+    return fmt::format("{} (model {}, {})", typed, device.name, basis_name(device.model_measured));
   return device.name.empty() ? typed : fmt::format("{} ({})", typed, device.name);
-}
-
-ExitCode exit_code_of(Outcome outcome) {
-  if (outcome == Outcome::completed) return ExitCode::success;
-  if (outcome == Outcome::out_of_budget) return ExitCode::inconclusive;
-  return outcome == Outcome::device_error ? ExitCode::device_error : ExitCode::fault_found;
-}
-
-ExitCode gravest_of(const std::set<ExitCode>& codes) {
-  for (const ExitCode gravest : {ExitCode::fault_found, ExitCode::device_error, ExitCode::inconclusive}) {
-    if (codes.contains(gravest)) return gravest;
-  }
-  return ExitCode::success;
 }
 
 void print_run_summary(const RunSubject& subject, const RunResult& result) {
@@ -152,7 +139,7 @@ Json run_json(const RunSubject& subject, const RunResult& result) {
   }
   if (result.device.simulated) {
     object["model"] = result.device.name;
-    object["model_basis"] = result.device.model_measured ? "measured" : "estimated";
+    object["model_basis"] = basis_name(result.device.model_measured);
   } else {
     object["device_name"] = result.device.name;
   }

@@ -18,8 +18,6 @@ struct RunSubject {
 
 void print_run_summary(const RunSubject& subject, const studies::RunResult& result);
 Json run_json(const RunSubject& subject, const studies::RunResult& result);
-ExitCode exit_code_of(studies::Outcome outcome);
-ExitCode gravest_of(const std::set<ExitCode>& codes);
 
 /// Its name as typed, and what it turned out to be.
 std::string device_text(const std::string& typed, const DeviceDescription& device);

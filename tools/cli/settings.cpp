@@ -36,12 +36,10 @@ std::pair<std::string, std::string> split_setting(const std::string& text, const
 std::vector<std::string> split_lists(const std::string& option, const std::vector<std::string>& lists) {
   std::vector<std::string> items;
   for (const std::string& list : lists) {
-    for (std::size_t first = 0; first <= list.size();) {
-      const std::size_t comma = std::min(list.find(',', first), list.size());
-      items.push_back(boost::trim_copy(list.substr(first, comma - first)));
-      if (items.back().empty())
+    std::vector<std::string> parts;
+    for (const std::string& part : boost::split(parts, list, boost::is_any_of(","))) {
+      if (items.emplace_back(boost::trim_copy(part)).empty())
         throw InputError(option + ": " + formats::quoted(list) + " has an empty item");
-      first = comma + 1;
     }
   }
   return items;

@@ -8,6 +8,7 @@
 #include "compare_output.hpp"
 #include "dagwright/models/cost_model.hpp"
 #include "dagwright/studies/verify.hpp"
+#include "exit_codes.hpp"
 #include "output.hpp"
 #include "progress.hpp"
 #include "run_output.hpp"
@@ -57,7 +58,7 @@ Json rows_json(const Verification& verification, const std::string& model) {
                        {"device", row.measured.machine.device},
                        {"policy", row.measured.machine.policy},
                        {"model", model},
-                       {"model_basis", verification.model_measured ? "measured" : "estimated"},
+                       {"model_basis", basis_name(verification.model_measured)},
                        {"outcome", name_of(row.measured.result.outcome)},
                        {"predicted_outcome", name_of(row.predicted.outcome)},
                        {"measured_ns", time_of(row.measured.result)},
@@ -75,7 +76,7 @@ Json rows_json(const Verification& verification, const std::string& model) {
 void print_summary(const Verification& verification, const OpenOptions& machine, bool rescaled) {
   fmt::print("{} against model {} ({})\n",
              device_text(machine.device, verification.rows.front().measured.result.device), machine.model,
-             verification.model_measured ? "measured" : "estimated");
+             basis_name(verification.model_measured));
   std::vector<std::vector<std::string>> table{{"", "predicted", "measured", "error", "order"}};
   std::vector<double> errors;
   for (const Row& row : verification.rows) {

@@ -13,6 +13,7 @@ dagwright_library(studies
   src/calibration/scheduler_probes.cpp
   src/calibration/thread_probes.cpp
   src/check.cpp
+  src/child_process.cpp
   src/compare.cpp
   src/device_process.cpp
   src/expectations.cpp
@@ -26,4 +27,4 @@ dagwright_library(studies
   src/verify.cpp)
 target_link_libraries(dagwright_studies
   PUBLIC dagwright::check dagwright::dagwright dagwright::scenarios
-  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
+  PRIVATE dagwright::hw Boost::headers fmt::fmt nlohmann_json::nlohmann_json)

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <mutex>
 #include <string>
+#include <utility>
 
 namespace dagwright {
 namespace {
@@ -49,6 +50,20 @@ std::uint64_t times_asleep(pid_t thread) {
   return count;
 }
 
+/// Nothing unless they all sleep. Two equal answers mean that none woke in between.
+std::optional<std::uint64_t> sleep_of_all_but(const std::set<pid_t>& excepted) {
+  const std::set<pid_t> threads = all_threads();
+  if (threads.empty()) return std::nullopt;
+  const std::lock_guard lock(service_threads().mutex);
+  std::uint64_t sum = 0;
+  for (const pid_t id : threads) {
+    if (excepted.contains(id) || service_threads().ids.contains(id)) continue;
+    if (!sleeps_without_timeout(id)) return std::nullopt;
+    sum += id + times_asleep(id);
+  }
+  return sum;
+}
+
 }  // namespace
 
 ServiceThreadScope::ServiceThreadScope() : before_(all_threads()) {}
@@ -62,17 +77,11 @@ ServiceThreadScope::~ServiceThreadScope() {
                       std::inserter(known, known.end()));
 }
 
-std::optional<std::uint64_t> sleep_of_all_but(const std::set<pid_t>& excepted) {
-  const std::set<pid_t> threads = all_threads();
-  if (threads.empty()) return std::nullopt;
-  const std::lock_guard lock(service_threads().mutex);
-  std::uint64_t sum = 0;
-  for (const pid_t id : threads) {
-    if (excepted.contains(id) || service_threads().ids.contains(id)) continue;
-    if (!sleeps_without_timeout(id)) return std::nullopt;
-    sum += id + times_asleep(id);
-  }
-  return sum;
+std::chrono::nanoseconds ProcessSleep::look(const std::set<pid_t>& excepted) {
+  const auto now = std::chrono::steady_clock::now();
+  const std::optional<std::uint64_t> earlier = std::exchange(last_, sleep_of_all_but(excepted));
+  if (!earlier || earlier != last_) began_at_ = now;
+  return now - began_at_;
 }
 
 }  // namespace dagwright

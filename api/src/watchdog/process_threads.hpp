@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -21,8 +22,16 @@ class ServiceThreadScope {
   std::set<pid_t> before_;
 };
 
-/// Nothing unless all the process's threads, apart from these and the service threads, sleep until another
-/// wakes them. Two equal answers mean that none woke in between.
-std::optional<std::uint64_t> sleep_of_all_but(const std::set<pid_t>& excepted);
+/// Tells, from one look to the next, for how long the process's threads have all slept until another wakes
+/// them. Service threads do not count.
+class ProcessSleep {
+ public:
+  std::chrono::nanoseconds look(const std::set<pid_t>& excepted = {});
+  void restart() { last_.reset(); }
+
+ private:
+  std::optional<std::uint64_t> last_;
+  std::chrono::steady_clock::time_point began_at_;
+};
 
 }  // namespace dagwright

@@ -96,7 +96,7 @@ void Watch::finished(CommandId command) {
 
 void Watch::blocked(ThreadId /*thread*/, const Wait& wait) {
   Thread& self = own();
-  if (wait.kind >= Wait::Kind::lock) {
+  if (is_programs_own(wait.kind)) {
     const std::lock_guard lock(mutex_);
     self.awaited_name = wait.name;
   }

@@ -10,7 +10,6 @@
 #include <memory>
 
 #include "interrupt.hpp"
-#include "process_threads.hpp"
 
 namespace dagwright {
 namespace {
@@ -20,7 +19,7 @@ constexpr std::chrono::seconds sleep_that_convinces(2);
 
 /// A slow submission may be waiting for a copy or for room, and not for its own command.
 bool could_be_in_a_cycle(const Watch::Waiter& waiter) {
-  return waiter.holds_something && waiter.kind > Wait::Kind::other_call && waiter.kind < Wait::Kind::flag;
+  return waiter.holds_something && is_meant_to_block(waiter.kind) && waiter.kind < Wait::Kind::flag;
 }
 
 }  // namespace
@@ -81,7 +80,7 @@ void Watchdog::look_at(Watched& watched) {
   if (watched.last.activity != earlier.activity || stuck.empty()) {
     watched.active_at = Clock::now();
     watched.stall_told = false;
-    watched.sleep.reset();
+    watched.sleep.restart();
   }
 
   if (is_deadlocked(watched, stuck)) {
@@ -108,7 +107,7 @@ bool Watchdog::is_deadlocked(Watched& watched, const std::vector<Watch::Waiter>&
   if (holders != watched.examined) {
     watched.examined = holders;
     watched.cycle = Cycle::none;
-    watched.sleep.reset();
+    watched.sleep.restart();
     if (!holders.empty() && has_cycle(watched.watch.graph_of(holders, true))) {
       watched.cycle =
           has_cycle(watched.watch.graph_of(holders, false)) ? Cycle::definite : Cycle::unless_handed_over;
@@ -119,12 +118,10 @@ bool Watchdog::is_deadlocked(Watched& watched, const std::vector<Watch::Waiter>&
   // An accessor may be released by any thread that can still run.
   std::set<pid_t> known;
   for (const Watch::Waiter& holder : holders) known.insert(holder.system_id);
-  const std::optional<std::uint64_t> earlier = std::exchange(watched.sleep, sleep_of_all_but(known));
-  if (!earlier || earlier != watched.sleep || Watch::count_alive() > 1) watched.asleep_at = Clock::now();
+  if (Watch::count_alive() > 1) watched.sleep.restart();
   // A sleeper that waits only for the device will wake, as a host task that does will start. So may one that
   // waits on another runtime, or on the driver itself.
-  return Clock::now() - watched.asleep_at > sleep_that_convinces &&
-         !watched.watch.graph_of(stuck, true).may_go_on;
+  return watched.sleep.look(known) > sleep_that_convinces && !watched.watch.graph_of(stuck, true).may_go_on;
 }
 
 }  // namespace dagwright

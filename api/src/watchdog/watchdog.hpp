@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "dagwright/dagwright.hpp"
+#include "process_threads.hpp"
 #include "watch.hpp"
 
 namespace dagwright {
@@ -34,8 +35,7 @@ class Watchdog {
     bool stall_told = false;
     std::vector<Watch::Waiter> examined;  ///< The waits in which `cycle` was sought.
     Cycle cycle = Cycle::none;
-    std::optional<std::uint64_t> sleep;  ///< Of the other threads, at the last look.
-    Clock::time_point asleep_at;
+    ProcessSleep sleep;
   };
 
   void patrol();

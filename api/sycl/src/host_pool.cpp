@@ -1,3 +1,6 @@
+// The pool's own lock orders its handlers, and ThreadSanitizer cannot follow a fence.
+#define BOOST_ASIO_DISABLE_FENCED_BLOCK
+
 #include "host_pool.hpp"
 
 #include <algorithm>

@@ -3,7 +3,7 @@
 #include <memory>
 #include <mutex>
 
-#include "recording/device_timer.hpp"
+#include "device_timer.hpp"
 
 namespace sycl::detail {
 

@@ -2,7 +2,7 @@
 
 #include "dagwright/queue.hpp"
 #include "event_details.hpp"
-#include "sycl/scheduling/context.hpp"
+#include "sycl/scheduling/queue.hpp"
 
 namespace sycl::detail {
 

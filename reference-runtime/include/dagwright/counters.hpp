@@ -55,6 +55,13 @@ inline constexpr std::array<std::string_view, 17> driver_call_names{
     "stream_wait",  "stream_query", "stream_synchronize", "flush",      "allocate",
     "free",         "compile"};
 
+constexpr bool is_query(DriverCall call) {
+  return call == DriverCall::event_query || call == DriverCall::stream_query;
+}
+constexpr bool is_wait(DriverCall call) {
+  return call == DriverCall::event_wait || call == DriverCall::stream_synchronize;
+}
+
 template <class Kind, std::size_t Kinds>
 struct Counts {
   std::array<std::uint64_t, Kinds> values{};

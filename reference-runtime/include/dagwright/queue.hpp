@@ -20,7 +20,7 @@ struct QueueOptions {
 /// A plain handle, valid while its runtime lives. Any thread may call it.
 class Queue {
  public:
-  /// Never waits for a dependency. A group can be submitted once.
+  /// Under the scheduler `native` it never waits for a dependency. A group can be submitted once.
   Event submit(CommandGroup& group, Origin origin = Origin::here()) const;
   Event submit(CommandGroup&& group, Origin origin = Origin::here()) const { return submit(group, origin); }
 

@@ -2,6 +2,6 @@
 
 namespace dagwright {
 
-inline constexpr const char* version = "0.3.0";
+inline constexpr const char* version = "0.4.0";
 
 }  // namespace dagwright

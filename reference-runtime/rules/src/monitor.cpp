@@ -24,7 +24,7 @@ void Monitor::write_state_of(ThreadId thread, StateWriter& writer) const {
 
 std::optional<Monitor::Call> Monitor::call_of(ThreadId thread) const {
   const auto wait = waits_.find(thread);
-  if (wait == waits_.end() || wait->second.kind >= Wait::Kind::lock) return std::nullopt;
+  if (wait == waits_.end() || is_programs_own(wait->second.kind)) return std::nullopt;
   return Call{wait->second.kind, wait->second.stepped};
 }
 
@@ -97,7 +97,7 @@ void Monitor::blocked(ThreadId thread, const Wait& wait) {
   } else if (wait.kind == Wait::Kind::event || wait.kind == Wait::Kind::poll) {
     entry.needs = {CommandId{wait.object}};
   }
-  if (narration_ != nullptr && wait.kind > Wait::Kind::other_call && wait.kind != Wait::Kind::accessor) {
+  if (narration_ != nullptr && is_meant_to_block(wait.kind) && wait.kind != Wait::Kind::accessor) {
     narration_->push_back(name_of(Named::thread, index_of(thread)) + " " + describe(entry));
   }
   waits_[thread] = std::move(entry);

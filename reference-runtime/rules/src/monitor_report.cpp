@@ -134,7 +134,7 @@ class Monitor::GraphBuilder {
     const std::string waiting = monitor_.describe(wait);
     std::string ending = monitor_.sees_device_ ? ", and nothing wakes it though all that it needs is complete"
                                                : ", and needs only the device or the runtime to go on";
-    if (wait.kind <= Wait::Kind::other_call) ending = "";
+    if (!is_meant_to_block(wait.kind)) ending = "";
     if (wait.kind == Wait::Kind::flag) ending = ", which nobody has set";
     if (wait.kind == Wait::Kind::channel) ending = ", on which nobody sends";
     graph_.vertices[vertex].dead_end = waiting + ending;
@@ -145,7 +145,7 @@ class Monitor::GraphBuilder {
       link_to_thread(vertex, monitor_.lock_owners_.at(wait.object), waiting + ", held by");
     }
     graph_.may_go_on |=
-        !monitor_.sees_device_ && wait.kind < Wait::Kind::lock && graph_.vertices[vertex].edges.empty();
+        !monitor_.sees_device_ && !is_programs_own(wait.kind) && graph_.vertices[vertex].edges.empty();
   }
 
   const Monitor& monitor_;

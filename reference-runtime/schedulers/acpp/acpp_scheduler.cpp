@@ -26,9 +26,7 @@ AcppScheduler::AcppScheduler(const Services& services, const Options& options)
       collection_wanted_(platform_),
       pool_(platform_, "host worker", options.common.host_pool(platform_), [this](HostJob& job) {
         const Positions reached = await(job.waits);
-        if (job.task.body) run_host_task(services_, job.command, job.queue, job.task);
-        // What the body captured is gone before anyone can see the task complete.
-        job.task.body = nullptr;
+        run_and_drop(services_, job);
         platform_.checkpoint("finishing a job", job.node, reached);
         finish(job.node, reached);
         return std::nullopt;

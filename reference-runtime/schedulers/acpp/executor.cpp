@@ -61,7 +61,7 @@ void Executor::satisfy(Node& requirement) {
     }
   };
   for (const Move& move : buffer.residency.bring(requirement.range, requirement.location)) {
-    const Location context = move.to == Location::host ? move.from : move.to;
+    const Location context = move.context();
     const auto [id, mover] =
         dag_.nodes.add({Node::Kind::device, CommandId::none, transfer_queues_.at(context), context,
                         copy_for(*buffer.storage, move)});

@@ -223,9 +223,7 @@ void DpcppScheduler::await(NodeId node) {
 
 void DpcppScheduler::run(HostJob& job) {
   for (const NodeId event : job.events) await(event);
-  if (job.task.body) run_host_task(services_, job.command, job.queue, job.task);
-  // What the body captured is gone before anyone can see the task complete.
-  job.task.body = nullptr;
+  run_and_drop(services_, job);
   platform_.checkpoint("finishing a host task", job.node);
   finish(job.node);
 }

@@ -40,7 +40,8 @@ struct Effects {
   auto fields() const { return std::tie(first_host_job, more_host_jobs, wake_waiters, piled); }
 };
 
-/// Holds commands back until they are ready, and releases them. A state machine: no locks, threads or clock.
+/// Holds commands back until they are ready, and releases them. A state machine with no locks or
+/// threads; only its convoy reads the clock.
 ///
 /// A device command is ready once its dependencies in its own context have lanes, since streams can order
 /// those, and all others are complete. So a stream never waits on the host. A call that would block for its

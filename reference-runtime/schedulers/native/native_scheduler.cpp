@@ -5,16 +5,6 @@
 #include <utility>
 
 namespace dagwright::native {
-namespace {
-
-/// What the body captured is gone before anyone can see the task complete.
-template <class Job>
-void run_and_drop(const Services& services, Job& job) {
-  run_host_task(services, job.command, job.queue, job.task);
-  job.task.body = nullptr;
-}
-
-}  // namespace
 
 NativeScheduler::NativeScheduler(const Services& services, const Options& options)
     : services_(services),

@@ -128,7 +128,7 @@ bool Tracker::blocks_issuer(const Operation& operation) const {
 void Tracker::fetch(const Access& access, Location location, Effects& effects) {
   BufferState& buffer = buffer_of(access);
   for (const Move& move : buffer.residency.bring(access.range, location)) {
-    const Location context = move.to == Location::host ? move.from : move.to;
+    const Location context = move.context();
     const Copy copy = copy_for(*buffer.storage, move);
     const Task task{CommandId::none,     {}, transfers_[index_of(context)], context, true,
                     blocks_issuer(copy), 0};

@@ -16,7 +16,6 @@ using formats::fail;
 using formats::Node;
 using formats::quoted;
 
-constexpr std::size_t max_queues = 4096;
 constexpr std::int64_t max_kernel_arguments = 256;
 
 std::span<const Node::Entry> section(const Node& root, std::string_view name) {

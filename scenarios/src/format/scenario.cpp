@@ -10,11 +10,7 @@
 #include "usage.hpp"
 
 namespace dagwright::scenarios {
-namespace {
-
-constexpr std::size_t max_threads = 1024;
-
-}  // namespace
+namespace {}  // namespace
 
 Scenario parse_scenario(const formats::Source& source, const formats::Overrides& params,
                         const ParamOptions& options) {

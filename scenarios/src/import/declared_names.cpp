@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "../write/naming.hpp"
 #include "dagwright/formats/yaml.hpp"
-#include "naming.hpp"
 
 namespace dagwright::scenarios::importing {
 namespace {
@@ -31,7 +31,7 @@ DeclaredNames::DeclaredNames(const Timeline& timeline, const Costs& costs)
 }
 
 void DeclaredNames::name_queues() {
-  Stems stems;
+  writing::Stems stems;
   for (const Timeline::Stream& stream : timeline_.streams) {
     const std::string device = timeline_.devices > 1 ? fmt::format("gpu{}_", stream.device) : "";
     queues_.push_back(stems.take(fmt::format("{}stream{}", device, stream.key.id)));
@@ -40,12 +40,12 @@ void DeclaredNames::name_queues() {
 
 /// In order of first use, so that the names do not depend on the order of the trace's records.
 void DeclaredNames::name_kernels() {
-  Stems stems;
+  writing::Stems stems;
   kernels_.resize(timeline_.trace.kernel_names.size());
   for (const TimedCommand& command : timeline_.commands) {
     const std::uint32_t kernel = command.traced->kernel;
     if (command.traced->kind == OperationKind::kernel && kernels_[kernel].empty())
-      kernels_[kernel] = stems.take(short_name(timeline_.trace.kernel_names[kernel]));
+      kernels_[kernel] = stems.take(writing::short_name(timeline_.trace.kernel_names[kernel]));
   }
 }
 

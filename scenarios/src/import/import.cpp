@@ -97,7 +97,7 @@ ImportedTrace import_file(const std::string& path) {
                                    " Streams stood still for {} for no recorded reason. That runs, and is "
                                    "drawn, as part of the kernels before it; stall_percent=0 leaves it out.",
                                    formats::exact_time(imported.stall_ns));
-  WrittenScenario scenario = write_scenario(
+  writing::WrittenScenario scenario = write_scenario(
       timeline, costs, plan,
       fmt::format("Imported from {}, where the device was active for {}. Cross-stream edges: {} recorded, {} "
                   "inferred.{}",

@@ -166,7 +166,7 @@ class Planner {
       ready_ns = std::max(ready_ns, commands_[producer].end_ns);
     Nanoseconds begin_ns = ready_ns + costs_.dispatch.value;
 
-    Amounts& amounts = plan_[command.thread].back().amounts;
+    writing::Amounts& amounts = plan_[command.thread].back().amounts;
     Nanoseconds& busy_until_ns =
         busy_until_ns_.try_emplace(timeline_.streams[command.stream].device, begin_ns).first->second;
     amounts.starved_ns = std::max<Nanoseconds>(0, arrived_ns - busy_until_ns);

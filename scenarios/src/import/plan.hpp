@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "../write/folding.hpp"
 #include "costs.hpp"
-#include "folding.hpp"
 #include "host_waits.hpp"
 #include "timeline.hpp"
 
@@ -16,7 +16,7 @@ struct PlannedStep {
 
   Kind kind{};
   CommandIndex command = 0;
-  Amounts amounts;
+  writing::Amounts amounts;
   std::uint32_t other_thread = 0;  ///< Of a send or receive.
 };
 

@@ -16,13 +16,13 @@ constexpr std::string_view params = R"(params:
 
 }  // namespace
 
-WrittenScenario write_scenario(const Timeline& timeline, const Costs& costs, const Plan& plan,
-                               const std::string& description) {
+writing::WrittenScenario write_scenario(const Timeline& timeline, const Costs& costs, const Plan& plan,
+                                        const std::string& description) {
   const DeclaredNames names(timeline, costs);
-  WrittenScenario scenario{fmt::format("format: 1\ndescription: {}\n{}{}threads:\n",
-                                       formats::yaml_quoted(description), params, names.text())};
+  writing::WrittenScenario scenario{fmt::format("format: 1\ndescription: {}\n{}{}threads:\n",
+                                                formats::yaml_quoted(description), params, names.text())};
   for (std::uint32_t thread = 0; thread < plan.size(); ++thread) {
-    write_thread(thread, shape_steps(timeline, names, plan, thread), timeline.trace.place, scenario);
+    writing::write_thread(thread, shape_steps(timeline, names, plan, thread), timeline.trace.place, scenario);
   }
   return scenario;
 }

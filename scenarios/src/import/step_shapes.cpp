@@ -7,7 +7,7 @@
 #include <optional>
 #include <unordered_map>
 
-#include "naming.hpp"
+#include "../write/naming.hpp"
 
 namespace dagwright::scenarios::importing {
 namespace {
@@ -61,7 +61,7 @@ class EventNames {
   const Timeline& timeline_;
   const DeclaredNames& names_;
   std::unordered_map<CommandIndex, Event> events_;
-  std::map<std::uint32_t, LowestNumbers> numbers_;
+  std::map<std::uint32_t, writing::LowestNumbers> numbers_;
 };
 
 /// One kernel often serves problems of several sizes, whose times must not be averaged. Its launches fall
@@ -121,28 +121,28 @@ std::string keys_of(const Timeline& timeline, const DeclaredNames& names, EventN
     case Kind::query:
       return "query: " + events.name_of(step.command);
     case Kind::send:
-      return fmt::format("send: {}, via: {}_to_{}", events.use(step.command), thread_name(thread),
-                         thread_name(step.other_thread));
+      return fmt::format("send: {}, via: {}_to_{}", events.use(step.command), writing::thread_name(thread),
+                         writing::thread_name(step.other_thread));
     case Kind::receive:
       break;
   }
-  return fmt::format("receive: {}, via: {}_to_{}", events.bind(step.command), thread_name(step.other_thread),
-                     thread_name(thread));
+  return fmt::format("receive: {}, via: {}_to_{}", events.bind(step.command),
+                     writing::thread_name(step.other_thread), writing::thread_name(thread));
 }
 
 }  // namespace
 
-ShapedSteps shape_steps(const Timeline& timeline, const DeclaredNames& names, const Plan& plan,
-                        std::uint32_t thread) {
+writing::ShapedSteps shape_steps(const Timeline& timeline, const DeclaredNames& names, const Plan& plan,
+                                 std::uint32_t thread) {
   EventNames events(timeline, names, plan[thread]);
   SizeClasses size_classes(timeline, plan[thread]);
-  ShapedSteps shaped;
+  writing::ShapedSteps shaped;
   for (const PlannedStep& step : plan[thread]) {
     const TracedOperation& operation = *timeline.commands[step.command].traced;
-    Shape shape{Shape::Kind::untimed, keys_of(timeline, names, events, step, thread)};
-    if (step.kind == Kind::first_launch) shape.kind = Shape::Kind::first_launch;
+    writing::Shape shape{writing::Shape::Kind::untimed, keys_of(timeline, names, events, step, thread)};
+    if (step.kind == Kind::first_launch) shape.kind = writing::Shape::Kind::first_launch;
     const bool is_kernel = step.kind == Kind::submit && operation.kind == OperationKind::kernel;
-    if (is_kernel) shape.kind = Shape::Kind::kernel;
+    if (is_kernel) shape.kind = writing::Shape::Kind::kernel;
     shaped.add(std::move(shape), step.amounts,
                is_kernel ? size_classes.of(operation.kernel, step.amounts.kernel_ns) : 0);
   }

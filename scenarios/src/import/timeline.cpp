@@ -6,14 +6,13 @@
 #include <iterator>
 #include <tuple>
 
+#include "dagwright/scenarios/scenario.hpp"
+#include "dagwright/seams/driver.hpp"
 #include "thresholds.hpp"
 
 namespace dagwright::scenarios::importing {
 namespace {
 
-constexpr std::size_t max_devices = 32;
-constexpr std::size_t max_streams = 4096;
-constexpr std::size_t max_threads = 1024;
 constexpr Moment before_any_call{-max_time_stamp_ns - 1, 0};
 
 Trace::CallKey key_of(const TracedCall& call) { return {call.process, call.correlation}; }
@@ -94,7 +93,7 @@ void Timeline::make_commands() {
     if (command.call != nullptr) ++commands_of_call[command.call - trace.calls.data()];
   }
   require_within(trace, device_numbers.size(), max_devices, "devices");
-  require_within(trace, streams.size(), max_streams, "streams");
+  require_within(trace, streams.size(), max_queues, "streams");
   for (auto& [device, number] : device_numbers) number = devices++;
   for (Stream& stream : streams) stream.device = device_numbers[stream.key.device];
   for (TimedCommand& command : commands) {

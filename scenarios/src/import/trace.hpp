@@ -11,16 +11,12 @@
 #include <vector>
 
 #include "dagwright/formats/place.hpp"
+#include "dagwright/rules/timeline.hpp"
 #include "dagwright/runtime.hpp"
 
 namespace dagwright::scenarios::importing {
 
-struct Interval {
-  Nanoseconds begin_ns = 0;
-  Nanoseconds end_ns = 0;
-
-  Nanoseconds length_ns() const { return end_ns - begin_ns; }
-};
+using rules::Interval;
 
 /// In the profiler's own numbers.
 struct StreamKey {

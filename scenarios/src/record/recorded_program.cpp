@@ -11,7 +11,7 @@
 namespace dagwright::scenarios::recording {
 namespace {
 
-using Kind = importing::Shape::Kind;
+using Kind = writing::Shape::Kind;
 using rules::CommandKind;
 
 std::string word_for(AccessMode mode) { return mode_names().at(index_of(mode) - 1); }
@@ -67,7 +67,7 @@ std::string RecordedProgram::queue_name(QueueId queue) {
 
 std::string RecordedProgram::kernel_name(std::uint32_t label, double share) {
   Kernel& kernel = kernels_.try_emplace({label, share}, Kernel{"", label, share}).first->second;
-  if (kernel.name.empty()) kernel.name = kernel_stems_.take(importing::short_name(text(label)));
+  if (kernel.name.empty()) kernel.name = kernel_stems_.take(writing::short_name(text(label)));
   return kernel.name;
 }
 
@@ -127,7 +127,7 @@ void RecordedProgram::take(const journal::Submitted& command) {
       step.keys = *keys;
     } else if (command.kind == CommandKind::host_task) {
       step.kind = Kind::host_task;
-      step.keys = "host_task: " + (command.label != 0 ? importing::short_name(text(command.label)) : "task") +
+      step.keys = "host_task: " + (command.label != 0 ? writing::short_name(text(command.label)) : "task") +
                   access_keys();
     } else {
       step.kind = Kind::kernel;

@@ -6,15 +6,15 @@
 #include <unordered_map>
 #include <vector>
 
-#include "../import/naming.hpp"
-#include "../import/step_writer.hpp"
+#include "../write/naming.hpp"
+#include "../write/step_writer.hpp"
 #include "recorded_storage.hpp"
 
 namespace dagwright::scenarios::recording {
 
 /// A step whose events are still commands' ids.
 struct RecordedStep {
-  importing::Shape::Kind kind{};
+  writing::Shape::Kind kind{};
   std::string keys;  ///< If the step has a `subject`, they end where its name belongs.
   std::uint32_t place = 0;
   Nanoseconds work_ns = 0;
@@ -92,7 +92,7 @@ class RecordedProgram {
   std::map<QueueId, std::pair<QueueOptions, std::string>> queues_;  ///< A queue has a name once it is used.
   std::size_t queues_named_ = 0;
   std::map<std::pair<std::uint32_t, double>, Kernel> kernels_;
-  importing::Stems kernel_stems_;
+  writing::Stems kernel_stems_;
   std::unordered_map<CommandId, Command> commands_;
   std::map<std::uint32_t, std::vector<RecordedStep>> threads_;
   std::map<std::uint32_t, Nanoseconds> unwritten_work_ns_;

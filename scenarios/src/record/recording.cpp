@@ -30,7 +30,7 @@ class Speller {
     each(steps, [&](const RecordedStep& step) { spell(step); });
   }
 
-  importing::ShapedSteps shaped;
+  writing::ShapedSteps shaped;
 
  private:
   struct Event {
@@ -65,7 +65,7 @@ class Speller {
     } else if (step.command != CommandId::none && events_.contains(step.command)) {
       keys += ", event: " + bind(step.command);
     }
-    const bool is_timed = step.kind != importing::Shape::Kind::untimed;
+    const bool is_timed = step.kind != writing::Shape::Kind::untimed;
     shaped.add({step.kind, keys, comment_for(step.place)},
                {step.work_ns, is_timed ? program_.time_ns(step.command) : 0});
   }
@@ -80,7 +80,7 @@ class Speller {
 
   const RecordedProgram& program_;
   std::unordered_map<CommandId, Event> events_;
-  importing::LowestNumbers numbers_;
+  writing::LowestNumbers numbers_;
 };
 
 }  // namespace
@@ -92,7 +92,7 @@ Recording read_recording(const std::string& journal_path, const std::string& pro
   Recording result{.commands = recorded.commands(), .hung = recorded.hung(), .unseen = recorded.unseen()};
   if (result.commands == 0) return result;
 
-  importing::WrittenScenario written{
+  writing::WrittenScenario written{
       fmt::format("# {}\nformat: 1\ndescription: {}\n{}{}threads:\n", fmt::join(result.unseen, "\n# "),
                   formats::yaml_quoted(fmt::format("Recorded from {}{}.",
                                                    std::filesystem::path(program).filename().string(),

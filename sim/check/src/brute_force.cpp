@@ -7,7 +7,7 @@ namespace dagwright::check {
 namespace {
 
 /// Depth first, backtracking by replay.
-class BruteForce final : public Strategy {
+class BruteForce final : public Series {
  public:
   bool begin() override {
     while (!trail_.empty() && ++trail_.back().taken == trail_.back().options) trail_.pop_back();
@@ -40,6 +40,6 @@ class BruteForce final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> brute_force() { return std::make_unique<BruteForce>(); }
+std::unique_ptr<Series> brute_force() { return std::make_unique<BruteForce>(); }
 
 }  // namespace dagwright::check

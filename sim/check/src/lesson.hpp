@@ -19,7 +19,6 @@ class Lesson final : public Strategy, public Recorder {
         depth_(depth),
         random_(random) {}
 
-  bool begin() override { return made_ == 0; }
   std::size_t pick(std::size_t options, std::span<const Action> steps) override;
 
   Interest interest(std::uint64_t step, Cells& cells) override;

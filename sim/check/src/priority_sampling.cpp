@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::uint64_t most_priority_changes = 4;
 
-class PrioritySampling final : public Strategy {
+class PrioritySampling final : public Series {
  public:
   explicit PrioritySampling(std::uint64_t seed) : random_(seed) {}
 
@@ -54,7 +54,7 @@ class PrioritySampling final : public Strategy {
 
 }  // namespace
 
-std::unique_ptr<Strategy> priority_sampling(std::uint64_t seed) {
+std::unique_ptr<Series> priority_sampling(std::uint64_t seed) {
   return std::make_unique<PrioritySampling>(seed);
 }
 

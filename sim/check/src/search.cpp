@@ -90,7 +90,7 @@ class Search {
   }
 
   /// Returns whether the strategy ran out of executions.
-  bool follow(Strategy& strategy) {
+  bool follow(Series& strategy) {
     while (strategy.begin()) {
       const bool ran_to_its_end = execute(strategy);
       result_.states = std::max(result_.states, strategy.states());

@@ -131,10 +131,10 @@ void SearchEngine::pause(std::uint64_t reason) {
 void SearchEngine::enter_driver(std::optional<DriverCall> call) {
   constexpr std::uint64_t driver_reasons = 0x100;
   Errand& errand = history().errand;
-  if (call == DriverCall::event_query || call == DriverCall::stream_query) {
+  if (call && is_query(*call)) {
     errand = Errand::asking;
   } else {
-    const bool waits = call == DriverCall::event_wait || call == DriverCall::stream_synchronize;
+    const bool waits = call && is_wait(*call);
     errand = waits && errand != Errand::pausing ? Errand::awaiting : Errand::adding;
   }
   show(driver_reasons + (call ? 1 + index_of(*call) : 0));

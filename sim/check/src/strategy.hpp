@@ -18,27 +18,31 @@ struct Action {
   std::uint64_t subject = 0;  ///< A thread's id, or the index of a running device operation.
 };
 
-/// Decides which schedules are run. An execution always runs to its end, so that the program frees its
+/// Decides an execution's schedule. An execution always runs to its end, so that the program frees its
 /// memory.
 class Strategy {
  public:
   virtual ~Strategy() = default;
 
-  /// Prepares an execution, and returns whether there is one.
-  virtual bool begin() = 0;
-
   /// Picks among at least two options. `steps` are the options, and empty for a choice of data.
   virtual std::size_t pick(std::size_t options, std::span<const Action> steps) = 0;
+};
+
+/// A strategy for one execution after another.
+class Series : public Strategy {
+ public:
+  /// Prepares an execution, and returns whether there is one.
+  virtual bool begin() = 0;
 
   /// The points of choice that it has told apart.
   virtual std::uint64_t states() const { return 0; }
 };
 
 /// Every schedule, one after the other.
-std::unique_ptr<Strategy> brute_force();
+std::unique_ptr<Series> brute_force();
 
 /// Endless sampling.
-std::unique_ptr<Strategy> priority_sampling(std::uint64_t seed);
+std::unique_ptr<Series> priority_sampling(std::uint64_t seed);
 
 /// One execution. A choice that does not fit wraps round, since an exception would unwind the runtime from
 /// the middle of a call and look like a fault of its own.

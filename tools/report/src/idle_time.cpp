@@ -19,9 +19,9 @@ class HostActivity {
       changes.insert(changes.end(), {{time.begin_ns, cause, 1}, {time.end_ns, cause, -1}});
     };
     for (const Timeline::Call& call : timeline.calls) {
-      if (call.kind == DriverCall::event_query || call.kind == DriverCall::stream_query) {
+      if (is_query(call.kind)) {
         note(call.time, Cause::queries);
-      } else if (call.kind != DriverCall::event_wait && call.kind != DriverCall::stream_synchronize) {
+      } else if (!is_wait(call.kind)) {
         note(call.time, Cause::submission);
       }
     }
@@ -30,7 +30,7 @@ class HostActivity {
       if (command.execution && command.runner != Timeline::none) note(*command.execution, Cause::host_task);
     }
     for (const Timeline::Blocking& wait : timeline.waits) {
-      if (wait.kind < Wait::Kind::lock) note(wait.time, Cause::latency);
+      if (!is_programs_own(wait.kind)) note(wait.time, Cause::latency);
     }
     std::sort(changes.begin(), changes.end(),
               [](const Change& one, const Change& other) { return one.time_ns < other.time_ns; });

@@ -71,7 +71,7 @@ class Builder {
     for (const Timeline::Blocking& wait : timeline_.waits)
       add(wait.thread, wait.time, name_of(wait), Style::wait);
     for (const Timeline::Call& call : timeline_.calls) {
-      const bool asks = call.kind == DriverCall::event_query || call.kind == DriverCall::stream_query;
+      const bool asks = is_query(call.kind);
       add(call.thread, call.time, std::string(driver_call_names.at(index_of(call.kind))),
           asks ? Style::query : Style::call);
     }
@@ -102,7 +102,7 @@ class Builder {
   std::string name_of(const Timeline::Blocking& wait) const {
     if (wait.kind == Wait::Kind::queue) return "wait for queue " + timeline_.queues[wait.object];
     if (wait.kind == Wait::Kind::buffer) return "wait to destroy a buffer";
-    if (wait.kind >= Wait::Kind::lock) return "wait for another thread";
+    if (is_programs_own(wait.kind)) return "wait for another thread";
     return (wait.kind == Wait::Kind::poll ? "poll " : "wait for ") +
            (wait.object != none ? name_of(wait.object) : "an event");
   }

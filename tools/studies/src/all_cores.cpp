@@ -3,26 +3,22 @@
 
 #include "all_cores.hpp"
 
-#include <sched.h>
-
-#include <algorithm>
 #include <atomic>
 #include <boost/asio/post.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <exception>
 
+#include "dagwright/hw/thread_platform.hpp"
+
 namespace dagwright::studies {
 
 void on_all_cores(const std::function<void(const std::function<bool()>& failed)>& work) {
-  // A batch system confines a job to its cores this way.
-  cpu_set_t allowed{};
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  const int cores = std::max(1, CPU_COUNT(&allowed));
+  const unsigned cores = hw::allowed_cores();
 
   std::atomic<bool> failed{false};
   std::exception_ptr failure;
   boost::asio::thread_pool pool(cores);
-  for (int core = 0; core < cores; ++core) {
+  for (unsigned core = 0; core < cores; ++core) {
     post(pool, [&] {
       try {
         work([&] { return failed.load(); });

@@ -7,6 +7,7 @@
 #include "dagwright/catalog.hpp"
 #include "dagwright/scenarios/player.hpp"
 #include "dagwright/scenarios/unroll.hpp"
+#include "dagwright/studies/run.hpp"
 
 namespace dagwright::studies {
 namespace {
@@ -18,7 +19,6 @@ using rules::Program;
 constexpr std::array<std::string_view, 7> finding_names{"program-deadlock", "program-race", "not-portable",
                                                         "runtime-deadlock", "misordered",   "blocking-submit",
                                                         "stranded"};
-constexpr Nanoseconds default_budget_ns = 60'000'000'000;
 
 check::Program as_program(const scenarios::Scenario& scenario, const Policy& policy) {
   return [&scenario, scheduler = policy.factory()](const World& world) {

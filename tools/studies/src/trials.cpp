@@ -9,11 +9,11 @@
 #include "all_cores.hpp"
 #include "dagwright/catalog.hpp"
 #include "dagwright/models/cost_model.hpp"
+#include "dagwright/studies/run.hpp"
 
 namespace dagwright::studies {
 
 std::vector<Trial> trials_of(const CompareRequest& request) {
-  constexpr Nanoseconds default_budget_ns = 60'000'000'000;
   std::vector<Trial> trials;
   std::uint64_t number = 0;
   const std::vector<Variant> variants = variants_of(request.axes, request.settings);

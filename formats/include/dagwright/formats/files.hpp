@@ -11,6 +11,8 @@
 
 namespace dagwright::formats {
 
+inline constexpr std::size_t max_yaml_bytes = std::size_t{64} << 20;
+
 /// A file that is compiled into the program, so that it is found from any folder.
 struct ShippedFile {
   std::string_view name;  ///< Without folder or extension.

@@ -8,6 +8,9 @@
 
 namespace dagwright::hw {
 
+/// Those to which a batch system or `taskset` has confined the calling thread.
+unsigned allowed_cores();
+
 /// The platform seam on the operating system's threads and clock.
 class ThreadPlatform final : public Platform {
  public:

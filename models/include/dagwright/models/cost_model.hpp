@@ -145,4 +145,6 @@ std::string file_text(const CostModel& model);
 formats::Overrides host_costs_scaled(const CostModel& model, double factor);
 std::span<const formats::ShippedFile> shipped_models();
 
+constexpr const char* basis_name(bool measured) { return measured ? "measured" : "estimated"; }
+
 }  // namespace dagwright

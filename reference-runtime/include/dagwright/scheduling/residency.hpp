@@ -14,6 +14,9 @@ struct Move {
   ByteRange range;
   Location from;
   Location to;
+
+  /// The end that is not the host, whose lanes carry the move.
+  Location context() const { return to == Location::host ? from : to; }
 };
 
 using Moves = SmallVector<Move, 2>;

@@ -71,4 +71,12 @@ Copy copy_for(const BufferStorage& storage, const Move& move);
 /// Runs a host task on this thread, tells the observer, and logs what it throws.
 void run_host_task(const Services& services, CommandId command, QueueId queue, const HostTask& task);
 
+/// The same for a job's `task`, if it has one. What the body captured is gone before anyone can see the task
+/// complete.
+template <class Job>
+void run_and_drop(const Services& services, Job& job) {
+  if (job.task.body) run_host_task(services, job.command, job.queue, job.task);
+  job.task.body = nullptr;
+}
+
 }  // namespace dagwright

@@ -34,6 +34,10 @@ struct Wait {
   std::string_view name;  ///< Of a lock, flag or channel; valid during the call.
 };
 
+/// Otherwise it is a call that should not block.
+constexpr bool is_meant_to_block(Wait::Kind kind) { return kind > Wait::Kind::other_call; }
+constexpr bool is_programs_own(Wait::Kind kind) { return kind >= Wait::Kind::lock; }
+
 enum class Named : std::uint8_t { thread, queue, buffer };
 
 /// The third seam, absent by default. It is called from any thread, sometimes under the runtime's locks, so

@@ -22,6 +22,9 @@ using Indexes = std::span<const std::int64_t>;
 /// The most words that one command may touch.
 inline constexpr std::size_t max_words_per_command = 2048;
 
+inline constexpr std::size_t max_queues = 4096;
+inline constexpr std::size_t max_threads = 1024;
+
 /// A use of a name in a step: `a`, `u(i)` or, in a list, `u(0 .. k)`.
 struct Reference {
   /// Both ends are included. It is empty if `last` is less than `first`.

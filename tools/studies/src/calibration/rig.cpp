@@ -28,9 +28,10 @@ Rig::~Rig() {
   }
 }
 
-Stream Rig::stream(std::size_t index, Priority priority) {
+Stream Rig::stream(std::size_t index) {
   const auto found = streams_.find(index);
-  return found != streams_.end() ? found->second : streams_[index] = driver.create_stream({}, priority);
+  return found != streams_.end() ? found->second
+                                 : streams_[index] = driver.create_stream({}, Priority::normal);
 }
 
 DriverEvent Rig::event(std::size_t index) {

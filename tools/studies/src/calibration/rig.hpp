@@ -24,7 +24,7 @@ class Rig {
   Rig& operator=(const Rig&) = delete;
   ~Rig();
 
-  Stream stream(std::size_t index = 0, Priority priority = Priority::normal);
+  Stream stream(std::size_t index = 0);
   DriverEvent event(std::size_t index = 0);
   /// Pageable in place of pinned where the driver has none.
   std::byte* memory(std::size_t index, std::size_t bytes, MemoryKind kind = MemoryKind::device,

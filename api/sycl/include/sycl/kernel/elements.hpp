@@ -107,7 +107,7 @@ struct subscripted {
 template <class Value, int Dimensions, class Place, class Reference = Value&>
 class elements {
  protected:
-  static constexpr int rank = Dimensions == 0 ? 1 : Dimensions;
+  static constexpr int rank = Dimensions + static_cast<int>(Dimensions == 0);
   template <class T>
   using iterator_of = std::conditional_t<rank == 1, T*, box_iterator<T, rank>>;
 

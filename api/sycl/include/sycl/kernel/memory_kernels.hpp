@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstring>
+#include <utility>
 
 #include "sycl/kernel/vocabulary.hpp"
 
@@ -27,7 +28,9 @@ struct raw_element {
 
 template <class End>
 struct fill_kernel {
-  fill_kernel(const End& end, const void* given) : to(end) { std::memcpy(&pattern, given, sizeof pattern); }
+  fill_kernel(End end, const void* given) : to(std::move(end)) {
+    std::memcpy(&pattern, given, sizeof pattern);
+  }
 
   DAGWRIGHT_KERNEL void operator()(size_t index) const {
     memcpy(static_cast<void*>(address_in(to, index)), &pattern, sizeof pattern);

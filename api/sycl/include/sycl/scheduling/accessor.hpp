@@ -207,7 +207,7 @@ template <class T, int Dimensions = 1, access_mode Mode = detail::default_mode<T
 class accessor : public detail::buffer_accessor<T, Dimensions, Mode, Target> {
  public:
   using detail::buffer_accessor<T, Dimensions, Mode, Target>::buffer_accessor;
-  DAGWRIGHT_ASSIGN_ELEMENT(accessor)
+  DAGWRIGHT_ASSIGN_ELEMENT(accessor)  // NOLINT(misc-unconventional-assign-operator)
 };
 
 /// The local accessor of SYCL 1.2.1.
@@ -218,14 +218,14 @@ class accessor<T, Dimensions, Mode, target::local, IsPlaceholder>
  public:
   using detail::local_elements<
       T, Dimensions, detail::reference_of<T, Mode, access::address_space::local_space>>::local_elements;
-  DAGWRIGHT_ASSIGN_ELEMENT(accessor)
+  DAGWRIGHT_ASSIGN_ELEMENT(accessor)  // NOLINT(misc-unconventional-assign-operator)
 };
 
 template <class T, int Dimensions = 1, access_mode Mode = detail::default_mode<T>>
 class host_accessor : public detail::buffer_accessor<T, Dimensions, Mode, target::host_buffer> {
  public:
   using detail::buffer_accessor<T, Dimensions, Mode, target::host_buffer>::buffer_accessor;
-  DAGWRIGHT_ASSIGN_ELEMENT(host_accessor)
+  DAGWRIGHT_ASSIGN_ELEMENT(host_accessor)  // NOLINT(misc-unconventional-assign-operator)
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses)

@@ -73,7 +73,7 @@ template <class T, int Dimensions = 1>
 class local_accessor : public detail::local_elements<T, Dimensions, T&> {
  public:
   using detail::local_elements<T, Dimensions, T&>::local_elements;
-  DAGWRIGHT_ASSIGN_ELEMENT(local_accessor)
+  DAGWRIGHT_ASSIGN_ELEMENT(local_accessor)  // NOLINT(misc-unconventional-assign-operator)
 };
 
 }  // namespace sycl

@@ -66,8 +66,8 @@ class usm_allocator {
     using other = usm_allocator<Other, Kind, Alignment>;
   };
 
-  usm_allocator(const context& owner, const device& /*chosen*/, const property_list& /*list*/ = {})
-      : context_(owner) {}
+  usm_allocator(context owner, const device& /*chosen*/, const property_list& /*list*/ = {})
+      : context_(std::move(owner)) {}
   usm_allocator(const queue& owner, const property_list& /*list*/ = {}) : context_(owner.get_context()) {}
   template <class Other>
   usm_allocator(const usm_allocator<Other, Kind, Alignment>& other) noexcept : context_(other.context_) {}

@@ -40,9 +40,9 @@ struct HuntRequest {
 struct HuntResult {
   struct Find {
     std::uint64_t programs = 0;
-    std::uint64_t number = 0;  ///< Of the first; a smaller program has a lower one.
-    std::string scenario;      ///< Its text, like the next of the first.
-    CheckResult::Finding finding;
+    std::uint64_t number = 0;      ///< Of the first; a smaller program has a lower one.
+    std::string scenario;          ///< The first one's text.
+    CheckResult::Finding finding;  ///< The first one's.
   };
 
   check::Verdict verdict = check::Verdict::inconclusive;

@@ -12,6 +12,9 @@
 
 namespace dagwright::studies {
 
+/// For a search, or one trial of a comparison.
+inline constexpr Nanoseconds default_budget_ns = 60'000'000'000;
+
 struct RunRequest {
   OpenOptions machine;  ///< The scenario sets its devices and context.
   /// If given: this many runs after a warm-up, each on a new runtime. The simulator needs only one.

@@ -8,8 +8,8 @@
 #include <thread>
 #include <unordered_map>
 
-#include "device_timer.hpp"
-#include "forwarding_observer.hpp"
+#include "../device_timer.hpp"
+#include "../forwarding_observer.hpp"
 #include "journal_file.hpp"
 
 namespace dagwright {

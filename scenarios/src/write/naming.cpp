@@ -2,7 +2,7 @@
 
 #include <cctype>
 
-namespace dagwright::scenarios::importing {
+namespace dagwright::scenarios::writing {
 
 std::string short_name(std::string_view signature) {
   constexpr std::size_t longest = 48;
@@ -19,4 +19,4 @@ std::string short_name(std::string_view signature) {
   return name.empty() ? "kernel" : name.substr(0, longest);
 }
 
-}  // namespace dagwright::scenarios::importing
+}  // namespace dagwright::scenarios::writing

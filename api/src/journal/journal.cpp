@@ -42,21 +42,17 @@ bool Journal::has_ended() {
 }
 
 void Journal::patrol() {
-  using Clock = std::chrono::steady_clock;
   constexpr std::chrono::milliseconds between_looks(100);
   // It is longer than the watchdog's, so that a cycle is explained first.
   constexpr std::chrono::seconds sleep_that_convinces(3);
-  std::optional<std::uint64_t> sleep;
-  Clock::time_point asleep_at = Clock::now();
+  ProcessSleep sleep;
   for (;;) {
     std::unique_lock lock(mutex_);
     if (stop_wanted_.wait_for(lock, between_looks, [&] { return stopping_; })) return;
     read_timings(true);
-    const bool device_is_busy = !issued_.empty();
+    if (!issued_.empty()) sleep.restart();
     lock.unlock();
-    const std::optional<std::uint64_t> earlier = std::exchange(sleep, sleep_of_all_but({}));
-    if (device_is_busy || !earlier || earlier != sleep) asleep_at = Clock::now();
-    if (Clock::now() - asleep_at < sleep_that_convinces) continue;
+    if (sleep.look() < sleep_that_convinces) continue;
     note_hang();
     std::fputs("dagwright: hang. Every thread of the program sleeps, and nothing is left to wake one.\n",
                stderr);
@@ -228,7 +224,7 @@ void Journal::blocked(ThreadId thread, const Wait& wait) {
   ForwardingObserver::blocked(thread, wait);
   const std::lock_guard lock(mutex_);
   count_work(own());
-  if (wait.kind > Wait::Kind::other_call && wait.kind != Wait::Kind::accessor && wait.kind < Wait::Kind::lock)
+  if (is_meant_to_block(wait.kind) && wait.kind != Wait::Kind::accessor && !is_programs_own(wait.kind))
     add_step(journal::Waited{wait.kind, wait.object, place_of(wait.origin)});
 }
 

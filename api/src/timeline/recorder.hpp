@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "../forwarding_observer.hpp"
 #include "dagwright/rules/timeline.hpp"
-#include "forwarding_observer.hpp"
 
 namespace dagwright {
 

@@ -167,7 +167,7 @@ void Recorder::unblocked(ThreadId thread) {
   waiter.wait.time.end_ns = platform_->now();
   if (waiter.submitting != Timeline::none)
     timeline_.commands[waiter.submitting].submission = waiter.wait.time;
-  if (waiter.wait.kind > Wait::Kind::other_call && has_room()) timeline_.waits.push_back(waiter.wait);
+  if (is_meant_to_block(waiter.wait.kind) && has_room()) timeline_.waits.push_back(waiter.wait);
 }
 
 void Recorder::signalled(std::uint64_t object) {
@@ -175,7 +175,7 @@ void Recorder::signalled(std::uint64_t object) {
   const std::lock_guard lock(mutex_);
   const Thread& self = thread_of(platform_->current_thread());
   for (auto& [id, other] : threads_) {
-    if (other.wait.kind >= Wait::Kind::lock && other.awaited == object)
+    if (is_programs_own(other.wait.kind) && other.awaited == object)
       other.wait.waker = {self.index, self.host_task, platform_->now()};
   }
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace dagwright::scenarios::importing {
+namespace dagwright::scenarios::writing {
 
 /// "void at::native::reduce_kernel<512>(int) [clone .kd]" gives "reduce_kernel". YAML cannot misread it.
 std::string short_name(std::string_view signature);
@@ -34,4 +34,4 @@ class LowestNumbers {
   std::set<std::size_t> free_;
 };
 
-}  // namespace dagwright::scenarios::importing
+}  // namespace dagwright::scenarios::writing

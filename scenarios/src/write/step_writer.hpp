@@ -9,7 +9,7 @@
 #include "dagwright/formats/place.hpp"
 #include "folding.hpp"
 
-namespace dagwright::scenarios::importing {
+namespace dagwright::scenarios::writing {
 
 /// A step's text, all but its amounts.
 struct Shape {
@@ -42,4 +42,4 @@ std::string thread_name(std::uint32_t thread);
 void write_thread(std::uint32_t thread, const ShapedSteps& shaped, const formats::Place& source,
                   WrittenScenario& scenario);
 
-}  // namespace dagwright::scenarios::importing
+}  // namespace dagwright::scenarios::writing

@@ -6,7 +6,7 @@
 
 #include "dagwright/ids.hpp"
 
-namespace dagwright::scenarios::importing {
+namespace dagwright::scenarios::writing {
 
 /// What may vary between the rounds of a loop.
 struct Amounts {
@@ -33,4 +33,4 @@ struct FoldedStep {
 /// with the mean amounts. Played out, the result has the same shapes in the same order.
 std::vector<FoldedStep> fold(std::span<const FlatStep> steps);
 
-}  // namespace dagwright::scenarios::importing
+}  // namespace dagwright::scenarios::writing

@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <utility>
 
-namespace dagwright::scenarios::importing {
+namespace dagwright::scenarios::writing {
 namespace {
 
 constexpr std::size_t periods_tried = 64;
@@ -143,4 +143,4 @@ std::vector<FoldedStep> fold(std::span<const FlatStep> steps) {
   return folded;
 }
 
-}  // namespace dagwright::scenarios::importing
+}  // namespace dagwright::scenarios::writing

@@ -5,8 +5,9 @@
 #include <iterator>
 
 #include "dagwright/formats/expression.hpp"
+#include "dagwright/formats/files.hpp"
 
-namespace dagwright::scenarios::importing {
+namespace dagwright::scenarios::writing {
 namespace {
 
 std::string scaled(Nanoseconds time_ns, std::string_view param) {
@@ -60,12 +61,11 @@ class StepWriter {
 
 /// With half the steps that the format allows, the file also stays within its limit on values.
 void require_loadable(const WrittenScenario& scenario, const formats::Place& place) {
-  constexpr std::size_t max_bytes = std::size_t{64} << 20;
   constexpr std::size_t max_steps = 1'000'000;
-  if (scenario.text.size() <= max_bytes && scenario.steps <= max_steps) return;
+  if (scenario.text.size() <= formats::max_yaml_bytes && scenario.steps <= max_steps) return;
   fail(place, fmt::format("even with its repetition folded, it makes a scenario above the limit of {} MiB "
                           "or {} steps; take a shorter run",
-                          max_bytes >> 20, max_steps));
+                          formats::max_yaml_bytes >> 20, max_steps));
 }
 
 }  // namespace
@@ -91,4 +91,4 @@ void write_thread(std::uint32_t thread, const ShapedSteps& shaped, const formats
   require_loadable(scenario, source);
 }
 
-}  // namespace dagwright::scenarios::importing
+}  // namespace dagwright::scenarios::writing
