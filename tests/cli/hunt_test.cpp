@@ -50,6 +50,7 @@ TEST_F(Hunt, NamesTheCauseOfBadInput) {
   const std::vector<std::pair<const char*, const char*>> cases{{"--steps kernal", "kernel"},
                                                                {"--find program-race", "own fault"},
                                                                {"--commands 0", "--commands"},
+                                                               {"--shard /16", "--shard"},
                                                                {"--set n=3", "no param"}};
   for (const auto& [options, cause] : cases) {
     const Reply reply = dagwright(std::string("hunt ") + options);

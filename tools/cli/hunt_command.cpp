@@ -26,10 +26,9 @@ HuntRequest request_of(const HuntArguments& arguments, const CommonArguments& co
     throw InputError("hunt's programs have no param " + formats::quoted(settings.params.begin()->first) +
                      "; --set takes policy.OPTION or model.COST");
   }
-  HuntRequest request{.machine = settings.machine,
-                      .keeps_going = arguments.all,
-                      .samples = arguments.sample,
-                      .shard = parse_shard(arguments.shard)};
+  HuntRequest request{.machine = settings.machine, .keeps_going = arguments.all, .samples = arguments.sample};
+  // Not in the braces: if that throws, GCC 12 destroys the defaults of `space` twice.
+  request.shard = parse_shard(arguments.shard);
   request.space.steps =
       static_cast<std::uint32_t>(parse_option("--commands", arguments.commands, 1, max_steps));
   request.space.threads = static_cast<std::uint32_t>(parse_option("--threads", arguments.threads, 1, 2));
