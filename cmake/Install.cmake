@@ -6,10 +6,8 @@ set(data_folder ${CMAKE_INSTALL_DATADIR}/dagwright)
 install(DIRECTORY api/presets/ DESTINATION ${data_folder}/policies)
 install(DIRECTORY models/profiles/ DESTINATION ${data_folder}/models)
 install(DIRECTORY scenarios/cases scenarios/studies scenarios/workloads DESTINATION ${data_folder}/scenarios)
-file(GLOB schemas CONFIGURE_DEPENDS schemas/*.schema.json)
-install(FILES ${schemas} DESTINATION ${data_folder}/schemas)
 # Side by side as in the source, so that the manual's links work.
-install(DIRECTORY docs examples DESTINATION ${data_folder} PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY docs examples schemas DESTINATION ${data_folder} PATTERN CMakeLists.txt EXCLUDE)
 install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE README.md DESTINATION ${data_folder})
 install(FILES NOTICE TYPE DOC RENAME copyright)
 

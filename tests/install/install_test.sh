@@ -53,7 +53,7 @@ HoldsWhatShipsAndNoPathOfTheBuild() {
   dagwright run "$data/scenarios/workloads/chain.yaml" --policy "$data/policies/direct.yaml" \
     --model "$data/models/h100-hip.yaml"
   dagwright import "$data/examples/profile/small-cnn.json.gz" -o cnn.yaml
-  [[ ! -d $SOURCE/schemas ]] || diff <(cd "$SOURCE/schemas" && ls -- *.schema.json) <(ls "$data/schemas")
+  diff -r "$SOURCE/schemas" "$data/schemas"
   ! grep -rlF -e "$SOURCE/" -e "$BUILD" -e "$scratch/first" "$prefix" || fail "those name where they were made"
   # An empty entry would mean the current folder.
   refute 'runpath: (\[:|.*::|.*:\])|/stubs' "$(readelf -d "$prefix/bin/dagwright" "$prefix"/lib*/dagwright/*.so)"
