@@ -14,8 +14,7 @@ if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
   exit 2
 fi
 
-# AddressSanitizer cannot follow fibers' stacks, so it guards only the heap and globals. The standard library checks
-# the indexes of arrays on the stack.
+# AddressSanitizer guards the heap and globals here, and the standard library checks the indexes of arrays on the stack.
 flags='-fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 cmake -S "$root" --preset default -B "$build" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS="$flags" \
   -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1 -D_GLIBCXX_ASSERTIONS -Xclang -mllvm -Xclang -asan-stack=0' \

@@ -117,6 +117,7 @@ void RecordedProgram::take(const journal::Submitted& command) {
   step.after = std::exchange(follows_, {});
   const bool is_transfer = command.kind == CommandKind::copy || command.kind == CommandKind::fill;
   if (command.kind == CommandKind::host_accessor) {
+    ++host_accessors_;
     const journal::Uses& held = uses_.at(0);
     const std::string& name = held_[command.command] = use(storage_.buffer(held.buffer), held.range);
     step.keys = fmt::format("acquire: {}, mode: {}", name, word_for(held.mode));

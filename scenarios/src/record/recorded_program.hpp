@@ -35,7 +35,9 @@ class RecordedProgram {
   std::string declarations() const;
   std::vector<std::string> unseen() const;
 
-  std::size_t commands() const { return commands_.size(); }
+  bool is_empty() const { return commands_.empty(); }
+  /// As a run counts them: without host accessors.
+  std::size_t commands() const { return commands_.size() - host_accessors_; }
   bool hung() const { return hung_; }
   const std::map<std::uint32_t, std::vector<RecordedStep>>& threads() const { return threads_; }
 
@@ -102,6 +104,7 @@ class RecordedProgram {
   std::size_t handovers_ = 0;
   bool accessor_changed_thread_ = false;
   bool hung_ = false;
+  std::size_t host_accessors_ = 0;
   bool is_full_ = false;
 
   // Of the entry that is being taken.

@@ -90,7 +90,7 @@ Recording read_recording(const std::string& journal_path, const std::string& pro
   const formats::Place place = formats::Place::named(program);
   const recording::RecordedProgram recorded(journal_path, place);
   Recording result{.commands = recorded.commands(), .hung = recorded.hung(), .unseen = recorded.unseen()};
-  if (result.commands == 0) return result;
+  if (recorded.is_empty()) return result;
 
   writing::WrittenScenario written{
       fmt::format("# {}\nformat: 1\ndescription: {}\n{}{}threads:\n", fmt::join(result.unseen, "\n# "),

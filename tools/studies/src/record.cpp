@@ -43,7 +43,7 @@ RecordedRun record(const std::vector<std::string>& command_line, const RecordOpt
       [](const auto& one, const auto& other) { return one.file_size() < other.file_size(); });
   if (longest != journals.end())
     result.recording = scenarios::read_recording(longest->path(), command_line[0]);
-  if (result.recording.commands == 0) {
+  if (result.recording.scenario.empty()) {
     fail(formats::Place::named(command_line[0]),
          fmt::format("it {}{}, so there is nothing to record",
                      journals.empty() ? "made no dagwright runtime" : "submitted no command",
