@@ -65,8 +65,16 @@ TEST_F(Record, KeepsKernelNamesTimesAndHostGaps) {
 }
 
 TEST_F(Record, WorksOnAProgramThatDeadlocksItself) {
-  EXPECT_EQ(record("self-deadlock").code, 1);
-  EXPECT_EQ(first_finding().at("kind"), "program-deadlock");
+  for (const char* const name : {"self-deadlock", "task-waits-for-itself"}) {
+    EXPECT_EQ(record(name).code, 1);
+    EXPECT_EQ(first_finding().at("kind"), "program-deadlock");
+  }
+}
+
+TEST_F(Record, KeepsTheOrderOfAHostTasksOwnCallsAndOfAnAccessorThatItReleases) {
+  ASSERT_EQ(record("subtly-ordered").code, 0);
+  const Reply checked = dagwright("check app.yaml --program-only");
+  EXPECT_EQ(checked.code, 0) << checked.out << checked.error;
 }
 
 TEST_F(Record, EndsAProgramThatHangsOnWhatItCannotSee) {

@@ -158,6 +158,19 @@ SYCL_TEST(SyclAccessor, APlaceholderWorksInKernelsAndHostTasksThatRequireIt) {
   EXPECT_EQ(contents(buffer), Ints{6});
 }
 
+SYCL_TEST(SyclAccessor, APlaceholderOutlivesItsSubBufferAndNeedNotBeCopiedIntoAHostTask) {
+  Ints data(4);
+  sycl::buffer whole(data);
+  const sycl::accessor first(sycl::buffer<int>(whole, 0, 2));
+  const sycl::accessor last(sycl::buffer<int>(whole, 3, 1), sycl::read_write_host_task);
+  queue.fill<int>(first, 5);
+  queue.submit([&](sycl::handler& group) {
+    group.require(last);
+    group.host_task([&] { last[0] = 6; });
+  });
+  EXPECT_EQ(contents(whole), (Ints{5, 5, 0, 6}));
+}
+
 SYCL_TEST(SyclMemory, CopiesAndFillsBoxesOfABuffer) {
   Ints numbers(12);
   std::iota(numbers.begin(), numbers.end(), 0);
@@ -207,6 +220,7 @@ SYCL_TEST(SyclMemory, KnowsItsAllocations) {
       auto* const memory = sycl::aligned_alloc<char>(alignment, 10, queue, kind);
       EXPECT_EQ(reinterpret_cast<std::uintptr_t>(memory) % alignment, 0U);
       EXPECT_EQ(sycl::get_pointer_type(memory + 9, context), kind);
+      EXPECT_EQ(sycl::get_pointer_type(memory, sycl::context()), alloc::unknown);
       sycl::free(memory, context);
       EXPECT_EQ(sycl::get_pointer_type(memory, context), alloc::unknown);
       EXPECT_EQ(code_of([&] { sycl::free(memory, context); }), errc::invalid);

@@ -67,6 +67,32 @@ void two_threads() {
   const sycl::host_accessor last(buffer);
 }
 
+void task_waits_for_itself() {
+  sycl::queue queue;
+  queue.submit([&](sycl::handler& group) { group.host_task([&] { queue.wait(); }); });
+  queue.wait();
+}
+
+/// Each part is ordered only by something that a scenario has no direct step for.
+void subtly_ordered() {
+  sycl::queue queue;
+  sycl::queue inner;
+  int* const memory = sycl::malloc_device<int>(1, queue);
+  queue.memset(memory, 0, sizeof *memory).wait();
+  queue
+      .submit([&](sycl::handler& group) {
+        group.host_task([&] { inner.memset(memory, 1, sizeof *memory).wait(); });
+      })
+      .wait();
+  queue.memset(memory, 0, sizeof *memory).wait();
+
+  sycl::buffer<int> buffer(1);
+  queue.submit([&](sycl::handler& group) {
+    group.host_task([held = sycl::host_accessor(buffer)] { std::this_thread::sleep_for(milliseconds(50)); });
+  });
+  touch(queue, buffer).wait();
+}
+
 void unhandled() {
   sycl::queue queue;
   queue.submit([](sycl::handler& group) { group.host_task([] { throw std::runtime_error("no handler"); }); });
@@ -103,6 +129,8 @@ int main(int count, char** words) try {
                                                    {"own-future", own_future},
                                                    {"loop", loop},
                                                    {"race", race},
+                                                   {"task-waits-for-itself", task_waits_for_itself},
+                                                   {"subtly-ordered", subtly_ordered},
                                                    {"two-threads", two_threads},
                                                    {"unhandled", unhandled},
                                                    {"no-wait", no_wait},

@@ -190,6 +190,23 @@ SYCL_TEST(SyclErrors, GoToTheQueuesHandlerOrElseItsContextsOnce) {
   EXPECT_EQ(to_queue, 3U);
 }
 
+SYCL_TEST(SyclErrors, ThatComeAfterTheirQueueHasGoneReachItsContext) {
+  size_t count = 0;
+  {
+    const sycl::context context([&](const sycl::exception_list& errors) { count += errors.size(); });
+    Gate gate;
+    sycl::event thrown;
+    {
+      sycl::queue brief(context, sycl::device(), sycl::property::queue::in_order());
+      gate.hold(brief);
+      thrown = throw_from_host_task(brief);
+    }
+    gate.open();
+    thrown.wait();
+  }
+  EXPECT_EQ(count, 1U);
+}
+
 SYCL_TEST(SyclErrors, CarryACodeAMessageAndPerhapsAContext) {
   const sycl::exception plain(errc::kernel, "why");
   EXPECT_STREQ(plain.what(), "why");

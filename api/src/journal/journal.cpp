@@ -82,6 +82,8 @@ void Journal::count_work(Thread& thread) {
 void Journal::add_step(const journal::Part& part) {
   Thread& thread = own();
   if (thread.tidies_up) return;
+  if (thread.task != CommandId::none && !std::exchange(thread.task_has_steps, true))
+    file_.add(journal::WithinTask{thread.task}, thread.number, 0);
   if (!std::holds_alternative<journal::Queried>(part)) thread.queried.clear();
   file_.add(part, thread.number, std::exchange(thread.work_ns, 0));
   file_.commit();
@@ -206,7 +208,11 @@ void Journal::issued(CommandId command) {
 void Journal::started_on_host(ThreadId thread, CommandId command) {
   ForwardingObserver::started_on_host(thread, command);
   const std::lock_guard lock(mutex_);
-  if (!accessors_.contains(command)) host_tasks_began_ns_[command] = world_->platform.now();
+  if (accessors_.contains(command)) return;
+  Thread& runner = own();
+  runner.task = command;
+  runner.work_ns = 0;
+  runner.left_at_ns = host_tasks_began_ns_[command] = world_->platform.now();
 }
 
 void Journal::finished(CommandId command) {
@@ -215,7 +221,15 @@ void Journal::finished(CommandId command) {
   const std::lock_guard lock(mutex_);
   if (accessors_.erase(command) != 0) return add_step(journal::Released{command});
   if (const auto began = host_tasks_began_ns_.extract(command)) {
-    file_.add(journal::Timed{command, now_ns - began.mapped()});
+    // The steps of a task that called the runtime hold all its time.
+    Thread& runner = own();
+    runner.task = CommandId::none;
+    const bool has_steps = std::exchange(runner.task_has_steps, false);
+    if (has_steps) {
+      count_work(runner);
+      add_step(journal::WithinTask{CommandId::none});
+    }
+    file_.add(journal::Timed{command, has_steps ? 0 : now_ns - began.mapped()});
     file_.commit();
   }
 }

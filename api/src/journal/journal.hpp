@@ -57,6 +57,8 @@ class Journal final : public ForwardingObserver {
     Nanoseconds left_at_ns = 0;  ///< When it last left the runtime.
     Nanoseconds work_ns = 0;
     bool tidies_up = false;
+    CommandId task = CommandId::none;  ///< That it runs.
+    bool task_has_steps = false;
     Timing next_timing{};
     std::set<CommandId> queried{};
   };

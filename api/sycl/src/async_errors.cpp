@@ -27,19 +27,24 @@ AsyncErrors::~AsyncErrors() {
 
 void AsyncErrors::add(std::exception_ptr error) {
   const std::lock_guard lock(mutex_);
+  if (heir_) return heir_->add(std::move(error));
   errors_.push_back(std::move(error));
 }
 
 void AsyncErrors::deliver() {
   std::unique_lock lock(mutex_);
-  if (errors_.empty()) return;
+  const std::shared_ptr<AsyncErrors> heir = heir_;
   exception_list taken({}, std::exchange(errors_, {}));
   lock.unlock();
+  if (taken.size() == 0) return heir ? heir->deliver() : void();
   if (!handler_) end_unhandled(taken);
   handler_(std::move(taken));
 }
 
-void AsyncErrors::deliver_from_destructor() noexcept {
+void AsyncErrors::close(const std::shared_ptr<AsyncErrors>& heir) noexcept {
+  std::unique_lock lock(mutex_);
+  heir_ = heir;
+  lock.unlock();
   try {
     deliver();
   } catch (...) {

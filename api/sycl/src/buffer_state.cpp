@@ -1,5 +1,7 @@
 #include "buffer_state.hpp"
 
+#include <map>
+
 #include "dagwright/seams/host_memory.hpp"
 #include "event_details.hpp"
 #include "failure.hpp"
@@ -50,7 +52,7 @@ void end_buffer(size_t bytes, bool now, Act act) {
 
 }  // namespace
 
-class SharedStorage {
+class SharedStorage : public std::enable_shared_from_this<SharedStorage> {
  public:
   SharedStorage(size_t bytes, host_data data, property_list list, origin where)
       : properties(std::move(list)), ending{std::nullopt, std::move(data), to_runtime(where)} {
@@ -64,6 +66,8 @@ class SharedStorage {
   Ending ending;
   std::atomic<bool> was_used = false;
   std::atomic<bool> was_written = false;
+  std::mutex mutex;
+  std::map<std::pair<size_t, size_t>, buffer_state> ranges_of_placeholders;
 };
 
 SharedStorage::~SharedStorage() {
@@ -84,6 +88,24 @@ buffer_state::~buffer_state() {
   end_buffer(range->size(), true, [kept = storage, part = *range, to = std::move(receive)] {
     deliver(part, to, kept->ending.made_at);
   });
+}
+
+std::shared_ptr<buffer_state> buffer_state::share() {
+  if (storage.use_count() != 0) return shared_from_this();
+  return {storage->shared_from_this(), this};
+}
+
+buffer_state* lasting_state_of(buffer_state& buffer) {
+  if (!buffer.is_sub_buffer) return &buffer;
+  SharedStorage& storage = *buffer.storage;
+  const dagwright::ByteRange bytes = buffer.range ? read(*buffer.range).range : dagwright::ByteRange{};
+  const std::lock_guard lock(storage.mutex);
+  const auto [entry, is_new] = storage.ranges_of_placeholders.try_emplace({bytes.begin, bytes.end});
+  if (is_new) {
+    entry->second.storage = {std::shared_ptr<void>(), &storage};
+    entry->second.range = buffer.range;
+  }
+  return &entry->second;
 }
 
 dagwright::Access buffer_state::use(bool reads, bool writes) const {
@@ -139,7 +161,7 @@ void set_final_data(buffer_state& buffer, std::function<void(const void*)> recei
 
 std::shared_ptr<void> acquire(const buffer_use& use, origin where) {
   struct Hold {
-    explicit Hold(buffer_state& held) : buffer(held.shared_from_this()) { ++Session::get().accessors_held; }
+    explicit Hold(buffer_state& held) : buffer(held.share()) { ++Session::get().accessors_held; }
     Hold(const Hold&) = delete;
     Hold& operator=(const Hold&) = delete;
     ~Hold() {

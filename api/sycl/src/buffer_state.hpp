@@ -18,10 +18,12 @@ class buffer_state : public std::enable_shared_from_this<buffer_state> {
   buffer_state& operator=(const buffer_state&) = delete;
   ~buffer_state();
 
+  /// Keeps it and its storage alive.
+  std::shared_ptr<buffer_state> share();
   /// Notes that a command or host accessor is about to use it.
   dagwright::Access use(bool reads, bool writes) const;
 
-  std::shared_ptr<SharedStorage> storage;
+  std::shared_ptr<SharedStorage> storage;     ///< Owns nothing if the storage owns this.
   std::optional<dagwright::SubBuffer> range;  ///< Nothing if the buffer is empty.
   bool is_sub_buffer = false;
   // A sub-buffer's own final data.

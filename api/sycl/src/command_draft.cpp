@@ -5,6 +5,7 @@
 #include "failure.hpp"
 #include "profile.hpp"
 #include "session.hpp"
+#include "usm.hpp"
 
 namespace sycl::detail {
 namespace {
@@ -66,7 +67,7 @@ command_draft::Requirement& command_draft::requirement_for(buffer_state& buffer)
   const property_list& list = properties_of(buffer);
   if (list.has_property<context_bound>() && list.get_property<context_bound>().get_context() != queue_.owner)
     fail(errc::invalid, "the buffer is bound to another context than the queue's");
-  return requirements_.emplace_back(Requirement{buffer.shared_from_this()});
+  return requirements_.emplace_back(Requirement{buffer.share()});
 }
 
 void command_draft::require(const buffer_use& use) {
@@ -79,7 +80,10 @@ void command_draft::require(const buffer_use& use) {
 void command_draft::note_captured(buffer_state& buffer) { requirement_for(buffer); }
 
 void command_draft::follow(const event& earlier) {
-  if (earlier.token({}).command != 0) dependencies_.push_back({earlier.token({}), earlier.details({})});
+  if (earlier.token({}).command != 0) {
+    const std::shared_ptr<event_details>& details = earlier.details({});
+    dependencies_.push_back({earlier.token({}), details, details->profile});
+  }
 }
 
 unsigned command_draft::reserve_local_memory(size_t bytes, size_t alignment) {
@@ -190,6 +194,9 @@ event command_draft::submit() {
   const dagwright::Event submitted =
       kind_ >= Kind::barrier ? submit_barrier(*command_) : submit_timed(*command_);
   if (kept_) {
+    // The address may be used again once the copy ends, and a recording must not take that for a race.
+    if (kind_of(kept_.get()) == usm::alloc::unknown)
+      Session::get().runtime().world().observer->freed(kept_.get());
     Session::get().release_later(
         0, [kept = std::move(kept_), submitted] { Session::get().runtime().wait(submitted, {}); });
   }

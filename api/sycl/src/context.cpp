@@ -2,12 +2,21 @@
 
 namespace sycl {
 
+detail::context_state::context_state(async_handler handler, property_list list)
+    : on_errors(std::move(handler)),
+      properties(std::move(list)),
+      late_errors(on_errors ? std::make_shared<AsyncErrors>(on_errors) : nullptr) {}
+
+detail::context_state::~context_state() {
+  if (late_errors) late_errors->close(nullptr);
+}
+
 context::context(const property_list& list) : context(device(), list) {}
 context::context(async_handler on_errors, const property_list& list)
     : context(device(), std::move(on_errors), list) {}
 context::context(const device& member, const property_list& list) : context(member, async_handler(), list) {}
 context::context(const device& /*member*/, async_handler on_errors, const property_list& list)
-    : state_(std::make_shared<detail::context_state>(detail::context_state{std::move(on_errors), list})) {}
+    : state_(std::make_shared<detail::context_state>(std::move(on_errors), list)) {}
 context::context(const platform& /*owner*/, const property_list& list) : context(list) {}
 context::context(const platform& /*owner*/, async_handler on_errors, const property_list& list)
     : context(std::move(on_errors), list) {}

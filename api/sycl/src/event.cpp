@@ -11,8 +11,13 @@ using detail::to_runtime;
 std::vector<event> event::get_wait_list() const {
   std::vector<event> listed;
   if (!details_) return listed;
-  for (const detail::Dependency& earlier : details_->dependencies)
-    listed.emplace_back(earlier.token, earlier.details.lock());
+  for (const detail::Dependency& earlier : details_->dependencies) {
+    std::shared_ptr<detail::event_details> details = earlier.details.lock();
+    if (!details)
+      details =
+          std::make_shared<detail::event_details>(detail::event_details{details_->errors, earlier.profile});
+    listed.emplace_back(earlier.token, std::move(details));
+  }
   return listed;
 }
 

@@ -33,7 +33,7 @@ detail::queue_state::queue_state(const context& given, const async_handler& on_e
 }
 
 detail::queue_state::~queue_state() {
-  plain_event->errors->deliver_from_destructor();
+  plain_event->errors->close(owner.state({})->late_errors);
   Session::get().queues().give_back(runtime_queue, options_from(properties));
 }
 

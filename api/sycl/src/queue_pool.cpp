@@ -21,11 +21,14 @@ void QueuePool::give_back(dagwright::Queue queue, const dagwright::QueueOptions&
   const auto oldest = retired_.front();
   retired_.pop_front();
   lock.unlock();
-  Session::get().release_later(bytes_of_a_queue, [this, oldest] {
-    oldest.first.wait({});
-    const std::lock_guard guard(mutex_);
-    drained_.emplace(oldest.second, oldest.first);
-  });
+  Session::get().release_later(
+      bytes_of_a_queue,
+      [this, oldest] {
+        oldest.first.wait({});
+        const std::lock_guard guard(mutex_);
+        drained_.emplace(oldest.second, oldest.first);
+      },
+      Reaper::Pause::briefly);
 }
 
 std::vector<dagwright::Queue> QueuePool::all() {

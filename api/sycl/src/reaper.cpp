@@ -17,13 +17,18 @@ constexpr std::size_t bytes_of_a_job = std::size_t{64} << 10;
 
 }  // namespace
 
-void Reaper::add(std::size_t bytes, std::function<void()> release, bool may_pause) {
+void Reaper::add(std::size_t bytes, std::function<void()> release, Pause pause) {
   std::unique_lock lock(mutex_);
   if (!std::exchange(has_started_, true)) std::thread([this] { serve(); }).detach();
-  if (may_pause && bytes_waiting_ > most_bytes_waiting) {
+  if (pause != Pause::never && bytes_waiting_ > most_bytes_waiting) {
     // Later jobs may wait for the host, so the pause must not outlast the earlier ones.
     const std::size_t target = bytes_released_ + bytes_waiting_ - most_bytes_waiting / 2;
-    released_.wait(lock, [&] { return bytes_released_ >= target; });
+    const auto has_room = [&] { return bytes_released_ >= target; };
+    if (pause == Pause::briefly) {
+      released_.wait_for(lock, std::chrono::milliseconds(2), has_room);
+    } else {
+      released_.wait(lock, has_room);
+    }
   }
   bytes_waiting_ += jobs_.emplace_back(Job{bytes + bytes_of_a_job, std::move(release)}).bytes;
   added_.notify_one();

@@ -15,8 +15,10 @@ class Reaper {
  public:
   explicit Reaper(const dagwright::World& world) : world_(world) {}
 
-  /// Given `may_pause`, it blocks while much is waiting to be freed.
-  void add(std::size_t bytes, std::function<void()> release, bool may_pause);
+  /// How long `add` blocks while much is waiting to be freed.
+  enum class Pause : std::uint8_t { never, briefly, until_there_is_room };
+
+  void add(std::size_t bytes, std::function<void()> release, Pause pause);
   void drain();
 
  private:

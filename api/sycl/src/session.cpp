@@ -70,6 +70,11 @@ Session::Session()
       runtime_(machine_.make_runtime()),
       reaper_(runtime_.world()) {
   finish_first_at_exit();
+  // The main thread's objects go before any static one, which a host task may be using.
+  struct Finisher {
+    ~Finisher() { get().finish(); }
+  };
+  if (gettid() == process_) thread_local const Finisher finisher;
 }
 
 std::size_t Session::local_memory_bytes() const {
@@ -77,10 +82,10 @@ std::size_t Session::local_memory_bytes() const {
   return is_on_gpu_ ? 48 << 10 : 1 << 20;
 }
 
-void Session::release_later(std::size_t bytes, std::function<void()> release) {
+void Session::release_later(std::size_t bytes, std::function<void()> release, Reaper::Pause longest) {
   // As in a submission, a pause is safe only behind work that needs nothing more from the host.
   const bool may_pause = current_duty == Duty::none && accessors_held == 0 && host_tasks_pending == 0;
-  reaper_.add(bytes, std::move(release), may_pause);
+  reaper_.add(bytes, std::move(release), may_pause ? longest : Reaper::Pause::never);
 }
 
 void Session::finish_first_at_exit() {

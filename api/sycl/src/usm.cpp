@@ -15,6 +15,7 @@ struct Allocation {
   void* block;  ///< What the runtime gave, which an alignment may have made larger.
   size_t bytes;
   usm::alloc kind;
+  size_t context_identity;
 };
 
 struct Allocations {
@@ -40,7 +41,8 @@ void release(void* memory) {
 
 }  // namespace
 
-void* detail::allocate(size_t count, size_t element_bytes, size_t alignment, usm::alloc kind) noexcept {
+void* detail::allocate(size_t count, size_t element_bytes, size_t alignment, usm::alloc kind,
+                       const context& owner) noexcept {
   using dagwright::MemoryKind;
   alignment = std::max<size_t>(alignment, 1);
   size_t bytes = 0;
@@ -57,31 +59,36 @@ void* detail::allocate(size_t count, size_t element_bytes, size_t alignment, usm
     void* memory = block;
     std::align(alignment, bytes, memory, room);
     const std::lock_guard lock(allocations().mutex);
-    allocations().by_start[reinterpret_cast<std::uintptr_t>(memory)] = {block, bytes, kind};
+    allocations().by_start[reinterpret_cast<std::uintptr_t>(memory)] = {block, bytes, kind,
+                                                                        owner.identity({})};
     return memory;
   } catch (const std::exception&) {
     return nullptr;
   }
 }
 
-usm::alloc detail::kind_of(const void* memory) {
+usm::alloc detail::kind_of(const void* memory, const context* owner) {
   const auto address = reinterpret_cast<std::uintptr_t>(memory);
   const std::lock_guard lock(allocations().mutex);
   const auto found = allocations().by_start.lower_bound(address);
   const bool is_within =
       found != allocations().by_start.end() && address - found->first < found->second.bytes;
-  return is_within ? found->second.kind : usm::alloc::unknown;
+  const bool is_owned =
+      is_within && (owner == nullptr || owner->identity({}) == found->second.context_identity);
+  return is_owned ? found->second.kind : usm::alloc::unknown;
 }
 
 void free(void* memory, const context& /*owner*/) { release(memory); }
 
 void free(void* memory, const queue& /*owner*/) { release(memory); }
 
-usm::alloc get_pointer_type(const void* memory, const context& /*owner*/) { return detail::kind_of(memory); }
+usm::alloc get_pointer_type(const void* memory, const context& owner) {
+  return detail::kind_of(memory, &owner);
+}
 
-device get_pointer_device(const void* memory, const context& /*owner*/) {
-  if (detail::kind_of(memory) == usm::alloc::unknown)
-    detail::fail(errc::invalid, "that is no USM allocation");
+device get_pointer_device(const void* memory, const context& owner) {
+  if (detail::kind_of(memory, &owner) == usm::alloc::unknown)
+    detail::fail(errc::invalid, "that is no USM allocation of the context");
   return {};
 }
 

@@ -29,6 +29,10 @@ RecordedProgram::RecordedProgram(const std::string& journal_path, const formats:
     thread_ = commands_.at(held_.rbegin()->first).position.thread;
     take(journal::Released{held_.rbegin()->first});
   }
+  while (!open_tasks_.empty()) {
+    thread_ = open_tasks_.begin()->first;
+    take(journal::WithinTask{CommandId::none});
+  }
 }
 
 void RecordedProgram::add(RecordedStep step) {
@@ -147,9 +151,25 @@ void RecordedProgram::take(const journal::Timed& timed) {
 }
 
 void RecordedProgram::take(const journal::Released& released) {
-  const std::uint32_t owner = commands_.at(released.accessor).position.thread;
-  accessor_changed_thread_ |= std::exchange(thread_, owner) != owner;
-  add({.keys = "release: " + held_.extract(released.accessor).mapped()});
+  const auto [owner, acquired_at] = commands_.at(released.accessor).position;
+  RecordedStep release{.keys = "release: " + held_.extract(released.accessor).mapped()};
+  if (owner == thread_) return add(std::move(release));
+  // Its owner's latest step may be a wait that only this release ends.
+  accessor_changed_thread_ = true;
+  std::vector<RecordedStep>& steps = threads_[owner];
+  steps[std::max(acquired_at + 2, steps.size()) - 2].then.push_back(std::move(release));
+}
+
+// A scenario's host task cannot call the runtime, so it has a thread do that while it waits.
+void RecordedProgram::take(const journal::WithinTask& entry) {
+  if (entry.task == CommandId::none)
+    return add({.keys = fmt::format("set: task_ends({})", open_tasks_.extract(thread_).mapped())});
+  const std::size_t number = open_tasks_[thread_] = handovers_++;
+  task_threads_.insert(thread_);
+  const auto [submitter, step] = commands_.at(entry.task).position;
+  threads_[submitter][step].keys +=
+      fmt::format(", do: [{{set: task_begins({0})}}, {{await: task_ends({0})}}]", number);
+  add({.keys = fmt::format("await: task_begins({})", number)});
 }
 
 void RecordedProgram::take(const journal::Waited& wait) {
@@ -210,16 +230,15 @@ std::string RecordedProgram::declarations() const {
 }
 
 std::vector<std::string> RecordedProgram::unseen() const {
-  std::vector<std::string> notes{
-      "The program's own locks, condition variables and atomics, and what host tasks wait for, are not "
-      "seen."};
+  std::vector<std::string> notes{"The program's own locks, condition variables and atomics are not seen."};
   const auto note = [&](bool holds, std::string sentence) {
     if (holds) notes.push_back(std::move(sentence));
   };
   const auto untimed = std::count_if(commands_.begin(), commands_.end(), [](const auto& command) {
     return command.second.needs_time && !command.second.time_ns;
   });
-  note(threads_.size() > 1, "The starting and joining of threads is not seen, so all begin at once.");
+  note(threads_.size() > 1 + task_threads_.size(),
+       "The starting and joining of threads is not seen, so all begin at once.");
   note(storage_.has_allocations(),
        "What kernels and host tasks do with USM is not seen, so their races are not checked.");
   note(accessor_changed_thread_,

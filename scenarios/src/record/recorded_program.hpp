@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -72,6 +73,7 @@ class RecordedProgram {
   void take(const journal::Waited& wait);
   void take(const journal::Queried& query) { add_about("query: ", query.command, 0); }
   void take(const journal::Flushed& flush);
+  void take(const journal::WithinTask& entry);
   void take(const journal::Hung& /*hung*/) { hung_ = true; }
   void take(const journal::Full& /*full*/) { is_full_ = true; }
 
@@ -100,7 +102,9 @@ class RecordedProgram {
   std::map<std::uint32_t, Nanoseconds> unwritten_work_ns_;
   /// By storage and thread.
   std::map<RecordedStorage::Index, std::map<std::uint32_t, std::size_t>> last_uses_;
-  std::map<CommandId, std::string> held_;  ///< The buffer of each accessor.
+  std::map<CommandId, std::string> held_;            ///< The buffer of each accessor.
+  std::map<std::uint32_t, std::size_t> open_tasks_;  ///< By thread, the number of the flags of its host task.
+  std::set<std::uint32_t> task_threads_;
   std::size_t handovers_ = 0;
   bool accessor_changed_thread_ = false;
   bool hung_ = false;

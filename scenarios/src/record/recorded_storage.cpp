@@ -18,6 +18,7 @@ void RecordedStorage::add(const journal::Allocated& memory) {
 }
 
 std::optional<RecordedStorage::Index> RecordedStorage::free(std::uintptr_t address) {
+  pageable_.erase(pageable_.lower_bound({address, 0}), pageable_.upper_bound({address, SIZE_MAX}));
   const auto freed = allocations_.extract(address);
   return freed ? std::optional(freed.mapped()) : std::nullopt;
 }

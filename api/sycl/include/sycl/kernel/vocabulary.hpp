@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <tuple>
 #include <type_traits>
 
 /// Marks a kernel, or a function that a kernel calls.
@@ -57,6 +58,10 @@ inline constexpr auto memory_scope_system = memory_scope::system;
 
 template <class T>
 struct is_device_copyable : std::is_trivially_copyable<T> {};
+template <class... Parts>
+struct is_device_copyable<std::tuple<Parts...>> : std::conjunction<is_device_copyable<Parts>...> {};
+template <class First, class Second>
+struct is_device_copyable<std::pair<First, Second>> : is_device_copyable<std::tuple<First, Second>> {};
 template <class T>
 inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
 

@@ -148,9 +148,9 @@ class buffer_accessor
   DAGWRIGHT_KERNEL bool is_placeholder() const { return this->place_.is_placeholder; }
 
   /// The start of the buffer, whatever the accessor's offset.
-  DAGWRIGHT_KERNEL std::conditional_t<is_for_host, Value*, multi_ptr<Value, space>> get_pointer()
-      const noexcept {
-    return this->data();
+  DAGWRIGHT_KERNEL auto get_pointer() const noexcept {
+    using pointee = std::conditional_t<Target == target::constant_buffer, T, Value>;
+    return std::conditional_t<is_for_host, Value*, multi_ptr<pointee, space>>(const_cast<T*>(this->data()));
   }
   template <access::decorated IsDecorated>
   DAGWRIGHT_KERNEL accessor_ptr<IsDecorated> get_multi_ptr() const noexcept {
@@ -166,6 +166,7 @@ class buffer_accessor
     return {this->place_.buffer, !may_discard || this->box_ != this->whole_, Mode != access_mode::read};
   }
   buffer_region region(internal /*key*/) const {
+    static_assert(!is_for_host, "a copy or fill takes an accessor for the device");
     return {this->place_.buffer, linear(this->offset_, this->whole_) * sizeof(T), this->byte_size(),
             is_contiguous(this->whole_, this->box_)};
   }
@@ -192,11 +193,12 @@ class buffer_accessor
       fail(errc::invalid, "a read-only accessor has no_init");
     if (group != nullptr) {
       require(*group, use({}));
-      if constexpr (is_for_host) place.bound = host_address_of(*source);
     } else if constexpr (Target == target::host_buffer) {
       place.hold = acquire(use({}), where);
-      place.bound = place.hold.get();
+    } else {
+      place.buffer = lasting_state_of(*source);
     }
+    if constexpr (is_for_host) place.bound = host_address_of(*source);
   }
 };
 
@@ -207,6 +209,10 @@ template <class T, int Dimensions = 1, access_mode Mode = detail::default_mode<T
 class accessor : public detail::buffer_accessor<T, Dimensions, Mode, Target> {
  public:
   using detail::buffer_accessor<T, Dimensions, Mode, Target>::buffer_accessor;
+  accessor() = default;
+  template <access::placeholder Other>
+  DAGWRIGHT_KERNEL accessor(const accessor<T, Dimensions, Mode, Target, Other>& other)
+      : detail::buffer_accessor<T, Dimensions, Mode, Target>(other) {}
   DAGWRIGHT_ASSIGN_ELEMENT(accessor)  // NOLINT(misc-unconventional-assign-operator)
 };
 

@@ -57,7 +57,7 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
       : buffer(DAGWRIGHT_UNPACK arguments, Allocator(), list, where) {}
   // NOLINTEND(bugprone-macro-parentheses)
   // clang-format off
-  DAGWRIGHT_BUFFER((), (const extent_type& extent), (extent), source(extent, {}))
+  DAGWRIGHT_BUFFER((), (const extent_type& extent), (extent), allocated(extent, allocator))
   DAGWRIGHT_BUFFER((), (T* data, const extent_type& extent), (data, extent), borrowed(data, extent, allocator))
   DAGWRIGHT_BUFFER((template <class Same> requires std::is_same_v<Same, T>),
                    (const Same* data, const extent_type& extent), (data, extent),
@@ -181,6 +181,19 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
         extent_(from.extent),
         allocator_(allocator) {}
 
+  /// In place of the default allocator the runtime allocates, and only if the host comes to use the buffer.
+  static source allocated(const extent_type& extent, const Allocator& allocator) {
+    using stored = std::remove_const_t<T>;
+    if constexpr (std::is_same_v<Allocator, buffer_allocator<stored>>) {
+      return {extent, {}};
+    } else {
+      rebound<stored> own(allocator);
+      const size_t count = detail::bytes_of(&extent_type(extent)[0], Dimensions, 1);
+      const std::shared_ptr<stored> memory(
+          own.allocate(count), [own, count](stored* given) mutable { own.deallocate(given, count); });
+      return {extent, {memory.get(), terms::copied, memory}};
+    }
+  }
   template <class Given>
   static source borrowed(Given* data, const extent_type& extent, const Allocator& allocator) {
     if constexpr (std::is_const_v<Given> && !std::is_const_v<T>) {

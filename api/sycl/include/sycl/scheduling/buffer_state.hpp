@@ -29,6 +29,8 @@ size_t bytes_of(const size_t* extent, int dimensions, size_t element_bytes);
 std::shared_ptr<buffer_state> make_buffer(size_t bytes, host_data data, const property_list& list,
                                           origin where);
 std::shared_ptr<buffer_state> make_sub_buffer(const buffer_state& parent, size_t offset, size_t bytes);
+/// For a placeholder, which may outlive a sub-buffer: the same range, for as long as its parent lives.
+buffer_state* lasting_state_of(buffer_state& buffer);
 bool is_sub_buffer(const buffer_state& buffer);
 const property_list& properties_of(const buffer_state& buffer);
 

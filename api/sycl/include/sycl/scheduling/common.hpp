@@ -6,7 +6,16 @@
 
 namespace sycl {
 
-enum class backend : std::uint8_t { host, cuda, ext_oneapi_cuda = cuda };
+/// Only the first two are ever in use.
+enum class backend : std::uint8_t {
+  host,
+  cuda,
+  opencl,
+  hip,
+  ext_oneapi_level_zero,
+  ext_oneapi_cuda = cuda,
+  ext_oneapi_hip = hip
+};
 
 namespace detail {
 
@@ -41,8 +50,9 @@ class described {
 
 }  // namespace detail
 
-template <detail::has_identity T>
-bool operator==(const T& left, const T& right) {
+template <detail::has_identity T, class Derived>
+requires std::is_base_of_v<T, Derived>
+bool operator==(const T& left, const Derived& right) {
   return left.identity(detail::internal{}) == right.identity(detail::internal{});
 }
 

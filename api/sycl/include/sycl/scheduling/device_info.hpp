@@ -33,6 +33,23 @@ enum class aspect : std::uint8_t {
   usm_system_allocations
 };
 
+/// Of the devices that a process may turn out to have: the host, or a GPU.
+template <aspect Aspect>
+struct all_devices_have
+    : std::bool_constant<Aspect == aspect::fp64 || Aspect == aspect::atomic64 ||
+                         Aspect == aspect::queue_profiling || Aspect == aspect::usm_device_allocations ||
+                         Aspect == aspect::usm_host_allocations || Aspect == aspect::usm_shared_allocations> {
+};
+template <aspect Aspect>
+struct any_device_has
+    : std::bool_constant<Aspect != aspect::accelerator && Aspect != aspect::custom &&
+                         Aspect != aspect::emulated && Aspect != aspect::fp16 && Aspect != aspect::image &&
+                         Aspect != aspect::online_compiler && Aspect != aspect::online_linker> {};
+template <aspect Aspect>
+inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;
+template <aspect Aspect>
+inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
+
 namespace detail {
 
 inline constexpr size_t most_items_in_group = 1024;
@@ -107,6 +124,9 @@ struct mem_base_addr_align : detail::fixed_answer<std::uint32_t{8}> {};
 struct profiling_timer_resolution : detail::fixed_answer<size_t{1000}> {};
 struct partition_max_sub_devices : detail::fixed_answer<std::uint32_t{0}> {};
 struct partition_type_property : detail::fixed_answer<partition_property::no_partition> {};
+struct usm_device_allocations : detail::fixed_answer<true> {};
+struct usm_host_allocations : detail::fixed_answer<true> {};
+struct usm_shared_allocations : detail::fixed_answer<true> {};
 struct is_available : detail::fixed_answer<true> {};
 struct is_endian_little : detail::fixed_answer<true> {};
 struct queue_profiling : detail::fixed_answer<true> {};

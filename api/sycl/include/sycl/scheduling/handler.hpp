@@ -49,12 +49,15 @@ struct host_work_of final : host_work {
 
 template <class T>
 concept any_accessor = requires(const T& given) {
-  given.region(internal{});
+  given.use(internal{});
 };
-template <class T>
-concept writing_accessor = any_accessor<T> && !std::is_const_v<typename T::value_type>;
 
 }  // namespace detail
+
+// The specification lets a program name these template parameters.
+#define DAGWRIGHT_PARAMETERS_OF(T) \
+  class T, int T##Dimensions, access_mode T##Mode, target T##Target, access::placeholder T##IsPlaceholder
+#define DAGWRIGHT_ACCESSOR(T) accessor<T, T##Dimensions, T##Mode, T##Target, T##IsPlaceholder>
 
 class handler {
  public:
@@ -132,44 +135,43 @@ class handler {
   template <class T>
   void fill(void* to, const T& pattern, size_t count) {
     if (set_fill({nullptr, 0, to}, count * sizeof(T), &pattern, sizeof(T))) return;
-    parallel_for(count, detail::fill_kernel(static_cast<detail::raw_element<sizeof(T)>*>(to), &pattern));
+    parallel_for(count, detail::fill_kernel(raw<T>(to), &pattern));
   }
   /// Hints, which only keep their place among the other commands.
   void prefetch(const void* /*memory*/, size_t /*bytes*/) { set_nothing(); }
   void mem_advise(const void* /*memory*/, size_t /*bytes*/, int /*advice*/) { set_nothing(); }
 
-  template <detail::any_accessor From, class T>
-  void copy(const From& from, T* to) {
-    copy_between(from, static_cast<raw_pointer_for<From>>(static_cast<void*>(to)), from.byte_size());
+  template <DAGWRIGHT_PARAMETERS_OF(From), class T>
+  void copy(const DAGWRIGHT_ACCESSOR(From) & from, T* to) {
+    copy_between(from, raw<From>(to), from.byte_size());
   }
-  template <class T, detail::writing_accessor To>
-  void copy(const T* from, const To& to) {
-    copy_between(static_cast<raw_pointer_for<To>>(const_cast<void*>(static_cast<const void*>(from))), to,
-                 to.byte_size());
+  template <class T, DAGWRIGHT_PARAMETERS_OF(To)>
+  void copy(const T* from, const DAGWRIGHT_ACCESSOR(To) & to) {
+    copy_between(raw<To>(from), writable(to), to.byte_size());
   }
-  template <detail::any_accessor From, class T>
-  void copy(const From& from, const std::shared_ptr<T>& to) {
+  template <DAGWRIGHT_PARAMETERS_OF(From), class T>
+  void copy(const DAGWRIGHT_ACCESSOR(From) & from, const std::shared_ptr<T>& to) {
     copy(from, to.get());
     keep_until_complete(to);
   }
-  template <class T, detail::writing_accessor To>
-  void copy(const std::shared_ptr<T>& from, const To& to) {
+  template <class T, DAGWRIGHT_PARAMETERS_OF(To)>
+  void copy(const std::shared_ptr<T>& from, const DAGWRIGHT_ACCESSOR(To) & to) {
     copy(from.get(), to);
     keep_until_complete(from);
   }
-  template <detail::any_accessor From, detail::writing_accessor To>
-  void copy(const From& from, const To& to) {
+  template <DAGWRIGHT_PARAMETERS_OF(From), DAGWRIGHT_PARAMETERS_OF(To)>
+  void copy(const DAGWRIGHT_ACCESSOR(From) & from, const DAGWRIGHT_ACCESSOR(To) & to) {
     if (to.byte_size() < from.byte_size()) detail::fail(errc::invalid, "a copy's destination is too small");
-    copy_between(from, to, from.byte_size());
+    copy_between(from, writable(to), from.byte_size());
   }
-  template <detail::writing_accessor To>
-  void fill(const To& to, const typename To::value_type& pattern) {
-    if (is_contiguous(to) && set_fill(end_of(to), to.byte_size(), &pattern, sizeof pattern)) return;
-    require(to);
+  template <DAGWRIGHT_PARAMETERS_OF(To)>
+  void fill(const DAGWRIGHT_ACCESSOR(To) & to, const std::type_identity_t<To>& pattern) {
+    const detail::memory_end end = end_of(writable(to));
+    if (is_contiguous(to) && set_fill(end, to.byte_size(), &pattern, sizeof pattern)) return;
     parallel_for(to.size(), detail::fill_kernel(to, &pattern));
   }
-  template <detail::any_accessor Accessor>
-  void update_host(const Accessor& source) {
+  template <DAGWRIGHT_PARAMETERS_OF(From)>
+  void update_host(const DAGWRIGHT_ACCESSOR(From) & source) {
     require(source);
     set_update_host();
   }
@@ -191,8 +193,15 @@ class handler {
     ~capture();
   };
 
+  template <class T>
+  static auto* raw(const void* elements) {
+    return static_cast<detail::raw_element<sizeof(T)>*>(const_cast<void*>(elements));
+  }
   template <class Accessor>
-  using raw_pointer_for = detail::raw_element<sizeof(typename Accessor::value_type)>*;
+  static const Accessor& writable(const Accessor& to) {
+    static_assert(!std::is_const_v<typename Accessor::value_type>, "a read-only accessor is no destination");
+    return to;
+  }
 
   template <int Dimensions>
   static size_t count(range<Dimensions> extent) {

@@ -14,6 +14,10 @@ class queue : public detail::described<queue>,
 
  public:
   explicit queue(const property_list& list = {});
+  /// To GCC, `queue({property})` could otherwise be a copy.
+  template <class Property>
+  requires is_property_v<Property>
+  explicit queue(std::initializer_list<Property> one) : queue(property_list(*one.begin())) {}
   explicit queue(const async_handler& on_errors, const property_list& list = {});
   explicit queue(const device& chosen, const property_list& list = {});
   explicit queue(const device& chosen, const async_handler& on_errors, const property_list& list = {});
@@ -96,12 +100,16 @@ class queue : public detail::described<queue>,
   DAGWRIGHT_SHORTCUT((), prefetch, (const void* memory, size_t bytes, ), (), prefetch(memory, bytes))
   DAGWRIGHT_SHORTCUT((), mem_advise, (const void* memory, size_t bytes, int advice, ), (),
                      mem_advise(memory, bytes, advice))
-  DAGWRIGHT_SHORTCUT((template <class From, class To> requires(detail::any_accessor<From> || detail::any_accessor<To>)),
-                     copy, (From from, To to, ), (), copy(from, to))
-  DAGWRIGHT_SHORTCUT((template <detail::any_accessor To>), fill,
-                     (const To& to, const typename To::value_type& pattern, ), (), fill(to, pattern))
-  DAGWRIGHT_SHORTCUT((template <detail::any_accessor Accessor>), update_host, (const Accessor& source, ), (),
-                     update_host(source))
+  DAGWRIGHT_SHORTCUT((template <DAGWRIGHT_PARAMETERS_OF(From), class To>), copy,
+                     (const DAGWRIGHT_ACCESSOR(From)& from, To to, ), (), copy(from, to))
+  DAGWRIGHT_SHORTCUT((template <class From, DAGWRIGHT_PARAMETERS_OF(To)>), copy,
+                     (const From* from, const DAGWRIGHT_ACCESSOR(To)& to, ), (), copy(from, to))
+  DAGWRIGHT_SHORTCUT((template <class From, DAGWRIGHT_PARAMETERS_OF(To)>), copy,
+                     (const std::shared_ptr<From>& from, const DAGWRIGHT_ACCESSOR(To)& to, ), (), copy(from, to))
+  DAGWRIGHT_SHORTCUT((template <DAGWRIGHT_PARAMETERS_OF(To)>), fill,
+                     (const DAGWRIGHT_ACCESSOR(To)& to, const std::type_identity_t<To>& pattern, ), (), fill(to, pattern))
+  DAGWRIGHT_SHORTCUT((template <DAGWRIGHT_PARAMETERS_OF(From)>), update_host,
+                     (const DAGWRIGHT_ACCESSOR(From)& source, ), (), update_host(source))
 #undef DAGWRIGHT_RANGE_SHORTCUTS
 #undef DAGWRIGHT_SHORTCUT
 

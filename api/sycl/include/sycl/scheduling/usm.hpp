@@ -11,16 +11,21 @@ enum class alloc : std::uint8_t { host, device, shared, unknown };
 namespace detail {
 
 /// Null if it fails. An alignment of 0 is the default.
-void* allocate(size_t count, size_t element_bytes, size_t alignment, usm::alloc kind) noexcept;
+void* allocate(size_t count, size_t element_bytes, size_t alignment, usm::alloc kind,
+               const context& owner) noexcept;
 
 /// One allocation function serves bytes and elements.
 template <class T>
-T* allocate(size_t count, size_t alignment, usm::alloc kind) noexcept {
+T* allocate(size_t count, size_t alignment, usm::alloc kind, const context& owner) noexcept {
   using element = std::conditional_t<std::is_void_v<T>, char, T>;
   const bool is_valid = (alignment & (alignment - 1)) == 0;
-  return static_cast<T*>(allocate(
-      count, sizeof(element), is_valid && alignment < alignof(element) ? alignof(element) : alignment, kind));
+  return static_cast<T*>(allocate(count, sizeof(element),
+                                  is_valid && alignment < alignof(element) ? alignof(element) : alignment,
+                                  kind, owner));
 }
+
+inline context context_of(const queue& owner) { return owner.get_context(); }
+inline const context& context_of(const context& owner) { return owner; }
 
 }  // namespace detail
 
@@ -28,21 +33,21 @@ T* allocate(size_t count, size_t alignment, usm::alloc kind) noexcept {
 #define DAGWRIGHT_ALLOCATORS(suffix, which, ...)                                                     \
   template <class T = void>                                                                          \
   T* malloc##suffix(size_t count, __VA_ARGS__, const property_list& = {}) {                          \
-    return detail::allocate<T>(count, 0, which);                                                     \
+    return detail::allocate<T>(count, 0, which, detail::context_of(owner));                          \
   }                                                                                                  \
   template <class T = void>                                                                          \
   T* aligned_alloc##suffix(size_t alignment, size_t count, __VA_ARGS__, const property_list& = {}) { \
-    return detail::allocate<T>(count, alignment, which);                                             \
+    return detail::allocate<T>(count, alignment, which, detail::context_of(owner));                  \
   }
 // NOLINTEND(bugprone-macro-parentheses)
-DAGWRIGHT_ALLOCATORS(_device, usm::alloc::device, const queue&)
-DAGWRIGHT_ALLOCATORS(_device, usm::alloc::device, const device&, const context&)
-DAGWRIGHT_ALLOCATORS(_shared, usm::alloc::shared, const queue&)
-DAGWRIGHT_ALLOCATORS(_shared, usm::alloc::shared, const device&, const context&)
-DAGWRIGHT_ALLOCATORS(_host, usm::alloc::host, const queue&)
-DAGWRIGHT_ALLOCATORS(_host, usm::alloc::host, const context&)
-DAGWRIGHT_ALLOCATORS(, kind, const queue&, usm::alloc kind)
-DAGWRIGHT_ALLOCATORS(, kind, const device&, const context&, usm::alloc kind)
+DAGWRIGHT_ALLOCATORS(_device, usm::alloc::device, const queue& owner)
+DAGWRIGHT_ALLOCATORS(_device, usm::alloc::device, const device&, const context& owner)
+DAGWRIGHT_ALLOCATORS(_shared, usm::alloc::shared, const queue& owner)
+DAGWRIGHT_ALLOCATORS(_shared, usm::alloc::shared, const device&, const context& owner)
+DAGWRIGHT_ALLOCATORS(_host, usm::alloc::host, const queue& owner)
+DAGWRIGHT_ALLOCATORS(_host, usm::alloc::host, const context& owner)
+DAGWRIGHT_ALLOCATORS(, kind, const queue& owner, usm::alloc kind)
+DAGWRIGHT_ALLOCATORS(, kind, const device&, const context& owner, usm::alloc kind)
 #undef DAGWRIGHT_ALLOCATORS
 
 void free(void* memory, const context& owner);
@@ -76,7 +81,7 @@ class usm_allocator {
   usm_allocator& operator=(const usm_allocator&) = default;
 
   T* allocate(size_t count) {
-    T* const memory = detail::allocate<T>(count, Alignment, Kind);
+    T* const memory = detail::allocate<T>(count, Alignment, Kind, context_);
     if (memory == nullptr && count != 0)
       detail::fail(errc::memory_allocation, "a usm_allocator is out of memory");
     return memory;

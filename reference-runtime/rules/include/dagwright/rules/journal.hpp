@@ -92,12 +92,16 @@ struct Queried {
 struct Flushed {
   QueueId queue;
 };
+/// The thread's calls are a host task's from here, or, with `none`, no longer.
+struct WithinTask {
+  CommandId task;
+};
 /// The last entry of a program that was ended because it could never go on.
 struct Hung {};
 /// The last entry of a journal that has `max_entries`.
 struct Full {};
 
 using Part = std::variant<Opened, Text, QueueMade, BufferMade, Allocated, Freed, Uses, Follows, Submitted,
-                          Timed, Released, Waited, Queried, Flushed, Hung, Full>;
+                          Timed, Released, Waited, Queried, Flushed, WithinTask, Hung, Full>;
 
 }  // namespace dagwright::rules::journal
