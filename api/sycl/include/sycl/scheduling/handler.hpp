@@ -55,9 +55,11 @@ concept any_accessor = requires(const T& given) {
 }  // namespace detail
 
 // The specification lets a program name these template parameters.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define DAGWRIGHT_PARAMETERS_OF(T) \
   class T, int T##Dimensions, access_mode T##Mode, target T##Target, access::placeholder T##IsPlaceholder
 #define DAGWRIGHT_ACCESSOR(T) accessor<T, T##Dimensions, T##Mode, T##Target, T##IsPlaceholder>
+// NOLINTEND(bugprone-macro-parentheses)
 
 class handler {
  public:
