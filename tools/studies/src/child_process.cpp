@@ -48,6 +48,7 @@ class HeldSignals {
 pid_t start(std::vector<std::string> words, const std::string& folder, const sigset_t& mask,
             bool output_to_errors) {
   std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
   setenv(rules::journal::folder_variable, folder.c_str(), 1);  // NOLINT(concurrency-mt-unsafe): one thread.

@@ -14,6 +14,8 @@ inline constexpr int lanes = 1;
 template <class T, int Size>
 inline constexpr int lanes<vec<T, Size>> = Size;
 
+DAGWRIGHT_KERNEL constexpr int stored_lanes(int size) { return size == 3 ? 4 : size; }
+
 template <class T>
 struct element : std::type_identity<T> {};
 template <class T, int Size>
@@ -49,7 +51,7 @@ requires((vector<Left> && (std::is_same_v<Left, Right> || std::is_arithmetic_v<R
 }  // namespace detail
 
 template <class T, int Size>
-class alignas(sizeof(T) * (Size == 3 ? 4 : Size)) vec {
+class alignas(sizeof(T) * detail::stored_lanes(Size)) vec {
   static_assert(Size == 1 || Size == 2 || Size == 3 || Size == 4 || Size == 8 || Size == 16);
 
  public:
@@ -117,7 +119,7 @@ class alignas(sizeof(T) * (Size == 3 ? 4 : Size)) vec {
       values_[filled++] = static_cast<T>(detail::lane(part, index));
   }
 
-  T values_[Size == 3 ? 4 : Size]{};
+  T values_[detail::stored_lanes(Size)]{};
 };
 template <class T, class... Others>
 vec(T, Others...) -> vec<T, sizeof...(Others) + 1>;
