@@ -38,18 +38,23 @@ task_ns() {
   fi
 }
 
-# One compiler and one pass for both, though DPC++ itself makes two.
+# Usage: header_ms ours|theirs g++|icpx, the compiler of theirs. icpx makes a pass for the device as well.
 header_ms() {
-  local folder=$root/api/sycl/include began
-  [[ $1 == ours ]] || folder=$prefix/include
+  local line=(g++ -I "$root/api/sycl/include") began
+  if [[ $1 == theirs && $2 == icpx ]]; then
+    line=("$icpx" -fsycl)
+  elif [[ $1 == theirs ]]; then
+    line=(g++ -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING -I "$prefix/include" -I "$prefix/include/sycl")
+  fi
+  echo "#include <sycl/sycl.hpp>" >"$scratch/header.cpp"
   began=$(date +%s%N)
-  echo "#include <sycl/sycl.hpp>" |
-    g++ -std=c++20 -O2 -w -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING -I "$folder" -I "$folder/sycl" -x c++ -c - -o "$scratch/header.o"
+  "${line[@]}" -std=c++20 -O2 -w -c "$scratch/header.cpp" -o "$scratch/header.o"
   echo $((($(date +%s%N) - began) / 1000000))
 }
 
 row "sycl: chain" ns 4 7 task_ns chain 10000
 row "sycl: independent" ns 4 7 task_ns independent 10000
 row "sycl: in-order USM" ns 4 7 task_ns in-order 10000
-row "sycl: 4,000 host tasks" ns 100 3 task_ns backlog 4000
-row "sycl: header" ms 4 9 header_ms
+row "sycl: 4,000 host tasks" ns 100 7 task_ns backlog 4000
+row "sycl: header, beside icpx" ms 4 7 header_ms icpx
+row "sycl: header, both by g++" ms 4 7 header_ms g++

@@ -12,43 +12,24 @@ namespace {
 
 using dagwright::CommandGroup;
 
-/// A host task, which counts as pending from its submission until it has run or been dropped.
-class PendingTask {
- public:
-  PendingTask(std::unique_ptr<host_work> work, std::shared_ptr<AsyncErrors> errors,
-              std::shared_ptr<Profile> profile)
-      : work_(std::move(work)), errors_(std::move(errors)), profile_(std::move(profile)) {
-    ++Session::get().host_tasks_pending;
+void run_and_delete(host_work* work) {
+  Session& session = Session::get();
+  dagwright::Platform& platform = session.runtime().world().platform;
+  Profile* const profile = work->details->profile.get();
+  const dagwright::Nanoseconds begin_ns = profile != nullptr ? platform.now() : 0;
+  const Duty earlier = std::exchange(current_duty, Duty::running_host_task);
+  try {
+    work->run();
+  } catch (...) {
+    work->details->errors->add(std::current_exception());
   }
-  PendingTask(const PendingTask&) = delete;
-  PendingTask& operator=(const PendingTask&) = delete;
-  ~PendingTask() {
-    if (work_) --Session::get().host_tasks_pending;
-  }
-
-  void run() {
-    dagwright::Platform& platform = Session::get().runtime().world().platform;
-    const dagwright::Nanoseconds begin_ns = profile_ ? platform.now() : 0;
-    const Duty earlier = std::exchange(current_duty, Duty::running_host_task);
-    try {
-      work_->run();
-    } catch (...) {
-      errors_->add(std::current_exception());
-    }
-    if (profile_) profile_->set({begin_ns, platform.now()});
-    // Whoever waits for the task may count on its captures having gone.
-    current_duty = Duty::destroying_captures;
-    work_.reset();
-    errors_.reset();
-    current_duty = earlier;
-    --Session::get().host_tasks_pending;
-  }
-
- private:
-  std::unique_ptr<host_work> work_;
-  std::shared_ptr<AsyncErrors> errors_;
-  std::shared_ptr<Profile> profile_;
-};
+  if (profile != nullptr) profile->set({begin_ns, platform.now()});
+  // Whoever waits for the task may count on its captures having gone.
+  current_duty = Duty::destroying_captures;
+  delete work;
+  current_duty = earlier;
+  --session.host_tasks_pending;
+}
 
 }  // namespace
 
@@ -120,9 +101,9 @@ void command_draft::set_kernel(kernel_type& type, const void* body, size_t units
 void command_draft::set_host_task(std::unique_ptr<host_work> work) {
   begin(Kind::host_task, [&] {
     return CommandGroup::host_task(
-        [task = std::make_shared<PendingTask>(std::move(work), queue_.plain_event->errors, profile_)](
-            const dagwright::Arguments& /*none*/) { task->run(); });
+        [own = work.get()](const dagwright::Arguments& /*none*/) { run_and_delete(own); });
   });
+  work_ = std::move(work);
 }
 
 dagwright::Endpoint command_draft::endpoint_of(const memory_end& end, size_t bytes, bool is_written) {
@@ -165,10 +146,12 @@ void command_draft::declare_requirements(CommandGroup& command) const {
 
 dagwright::Event command_draft::submit_timed(CommandGroup& command) {
   declare_requirements(command);
+  if (work_) ++Session::get().host_tasks_pending;
   const bool is_timed = profile_ && kind_ != Kind::host_task;
   if (is_timed) command.time_with(profile_->stopwatch());
   const dagwright::Event submitted = queue_.runtime_queue.submit(command, to_runtime(where_));
   static_cast<void>(body_.release());
+  static_cast<void>(work_.release());
   if (is_timed) Profile::keep_while_timed(profile_);
   return submitted;
 }
@@ -191,6 +174,11 @@ event command_draft::submit() {
   }
   if (!command_) set_nothing();
   for (const Dependency& earlier : dependencies_) command_->after(to_runtime(earlier.token));
+  std::shared_ptr<event_details> details = !profile_ && dependencies_.empty()
+                                               ? queue_.plain_event
+                                               : std::make_shared<event_details>(event_details{
+                                                     queue_.plain_event->errors, profile_, dependencies_});
+  if (work_) work_->details = details;
   const dagwright::Event submitted =
       kind_ >= Kind::barrier ? submit_barrier(*command_) : submit_timed(*command_);
   if (kept_) {
@@ -200,10 +188,7 @@ event command_draft::submit() {
     Session::get().release_later(
         0, [kept = std::move(kept_), submitted] { Session::get().runtime().wait(submitted, {}); });
   }
-  const auto token = std::bit_cast<event_token>(submitted);
-  if (!profile_ && dependencies_.empty()) return {token, queue_.plain_event};
-  return {token, std::make_shared<event_details>(event_details{
-                     queue_.plain_event->errors, std::move(profile_), std::move(dependencies_)})};
+  return {std::bit_cast<event_token>(submitted), std::move(details)};
 }
 
 }  // namespace sycl::detail

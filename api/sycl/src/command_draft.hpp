@@ -60,7 +60,8 @@ class command_draft {
   Dependencies dependencies_;
   size_t local_bytes_ = 0;
   std::shared_ptr<const void> kept_;
-  /// A kernel's body on the heap, until the command is submitted.
+  // Until the command is submitted, after which running it deletes them.
+  std::unique_ptr<host_work> work_;
   std::unique_ptr<const void, void (*)(const void*)> body_{nullptr, nullptr};
   Kind kind_ = Kind::on_device;
   std::optional<dagwright::CommandGroup> command_;

@@ -30,6 +30,8 @@ struct memory_end {
 struct host_work {
   virtual ~host_work() = default;
   virtual void run() = 0;
+
+  std::shared_ptr<event_details> details;  ///< Of its event, from its submission.
 };
 
 template <class Callable>
