@@ -4,10 +4,12 @@ if(TARGET dagwright-cuda)
   set(CMAKE_CUDA_COMPILER ${CUDAToolkit_NVCC_EXECUTABLE} CACHE FILEPATH "")
   set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "")
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
+  set(CMAKE_CUDA_STANDARD 20)
+  # nvcc 13 refuses GCC 16 as its host compiler.
+  find_program(CMAKE_CUDA_HOST_COMPILER NAMES g++-15 g++-14 g++-13 g++-12 REQUIRED)
   enable_language(CUDA)
-  # CMake knows this flag only from 3.25.2, and Debian 12 has 3.25.1.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  # That compiler's folders would put its older C++ library first when a program is linked.
+  list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/")
 endif()
 
 # Adds C++ sources to a target of its own for nvcc to compile. A source's language holds for a whole folder,

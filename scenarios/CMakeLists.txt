@@ -49,4 +49,4 @@ dagwright_library(scenarios
 dagwright_ship(dagwright_scenarios dagwright::scenarios::shipped_scenarios dagwright/scenarios/scenario.hpp
                studies/*.yaml workloads/*.yaml cases/*.yaml)
 target_link_libraries(dagwright_scenarios PUBLIC dagwright::rules dagwright::formats
-                      PRIVATE fmt::fmt simdjson::simdjson SQLite::SQLite3)
+                      PRIVATE fmt::fmt simdjson::simdjson SQLite3::SQLite3)

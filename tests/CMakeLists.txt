@@ -72,7 +72,7 @@ find_package(SQLite3 REQUIRED)
 dagwright_test(import_tests scenarios/import_test.cpp scenarios/import_files_test.cpp
                scenarios/import_properties_test.cpp scenarios/import_public_traces_test.cpp)
 target_include_directories(import_tests PRIVATE ${PROJECT_SOURCE_DIR}/scenarios/src)
-target_link_libraries(import_tests PRIVATE SQLite::SQLite3)
+target_link_libraries(import_tests PRIVATE SQLite3::SQLite3)
 
 dagwright_test(cli_tests
   cli/cli_test.cpp

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <hip/hip_runtime_api.h>
+// The C++ library uses this name for an attribute.
+#undef __noinline__
 
 #include <cstddef>
 #include <cstdint>

@@ -2,7 +2,7 @@
 # shellcheck source=tests/support/script_test.sh
 source "$SOURCE/tests/support/script_test.sh"
 
-needs clang-tidy
+needs clang-tidy-22
 export XDG_CACHE_HOME=$scratch/cache
 
 # Usage: configure FLAG

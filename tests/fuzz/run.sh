@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: run.sh [SECONDS [TARGET...]]. Fuzzes each target in turn, for ten minutes by default, with libFuzzer under
-# the address and undefined-behaviour sanitizers. It needs clang and libclang-rt-dev.
+# the address and undefined-behaviour sanitizers. It needs clang-22 and libclang-rt-22-dev.
 set -euo pipefail
 
 here=$(dirname "$(readlink -f "$0")")
@@ -14,16 +14,11 @@ if [[ ! $seconds =~ ^[1-9][0-9]*$ ]]; then
   exit 2
 fi
 
-# AddressSanitizer guards the heap and globals here, and the standard library checks the indexes of arrays on the stack.
 flags='-fsanitize=fuzzer-no-link,address,undefined,float-cast-overflow -fno-sanitize-recover=all'
-cmake -S "$root" --preset default -B "$build" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_FLAGS="$flags" \
-  -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1 -D_GLIBCXX_ASSERTIONS -Xclang -mllvm -Xclang -asan-stack=0' \
+cmake -S "$root" --preset default -B "$build" -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_CXX_FLAGS="$flags" \
+  -DCMAKE_CXX_FLAGS_RELEASE='-O1 -g1 -D_GLIBCXX_ASSERTIONS' \
   -DDAGWRIGHT_FUZZ_ENGINE=-fsanitize=fuzzer >/dev/null
 cmake --build "$build" --target "${targets[@]/#/fuzz_}" >&2
-
-# Clang 14's sanitizers cannot always start under the address randomisation of recent kernels.
-fixed_addresses=(setarch -R)
-setarch -R true 2>/dev/null || fixed_addresses=()
 
 status=0
 for target in "${targets[@]}"; do
@@ -34,7 +29,7 @@ for target in "${targets[@]}"; do
   # A schedule that is given up drops its stacks, and what they own, by design.
   finds_leaks=$([[ $target == replay_token ]] && echo 0 || echo 1)
   result='no finding'
-  ASAN_OPTIONS=detect_leaks=$finds_leaks UBSAN_OPTIONS=print_stacktrace=1 "${fixed_addresses[@]}" \
+  ASAN_OPTIONS=detect_leaks=$finds_leaks UBSAN_OPTIONS=print_stacktrace=1 \
     "$build/bin/fuzz_$target" "${options[@]}" "$work/corpus" "$here/seeds/$target" >"$work/log" 2>&1 ||
     { result="a finding; see $work/log"; status=1; }
   echo "$target: $(sed -n 's/^stat::number_of_executed_units: *//p' "$work/log") executions, $result"

@@ -3,7 +3,8 @@
 #include <yaml.h>
 
 #include <map>
-#include <valijson/adapters/nlohmann_json_adapter.hpp>
+#include <sstream>
+#include <valijson/adapters/jsoncpp_adapter.hpp>
 #include <valijson/schema.hpp>
 #include <valijson/schema_parser.hpp>
 #include <valijson/validator.hpp>
@@ -14,7 +15,14 @@ namespace dagwright::test {
 namespace {
 
 using nlohmann::json;
-using valijson::adapters::NlohmannJsonAdapter;
+using valijson::adapters::JsonCppAdapter;
+
+/// Valijson's adapter for nlohmann::json does not compile with GCC 16's library.
+Json::Value for_valijson(const nlohmann::json& given) {
+  Json::Value value;
+  std::istringstream(given.dump()) >> value;
+  return value;
+}
 
 std::string text_of(const yaml_node_t& scalar) {
   return {reinterpret_cast<const char*>(scalar.data.scalar.value), scalar.data.scalar.length};
@@ -61,8 +69,8 @@ bool is_valid(const std::string& kind, const std::string& yaml) {
   static std::map<std::string, valijson::Schema> schemas;
   const auto [schema, is_new] = schemas.try_emplace(kind);
   if (is_new)
-    valijson::SchemaParser().populateSchema(NlohmannJsonAdapter(stored_schema(kind)), schema->second);
-  return valijson::Validator().validate(schema->second, NlohmannJsonAdapter(json_of(yaml)), nullptr);
+    valijson::SchemaParser().populateSchema(JsonCppAdapter(for_valijson(stored_schema(kind))), schema->second);
+  return valijson::Validator().validate(schema->second, JsonCppAdapter(for_valijson(json_of(yaml))), nullptr);
 }
 
 }  // namespace dagwright::test

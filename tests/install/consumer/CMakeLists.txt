@@ -1,5 +1,5 @@
 # Another project, as docs/install.md describes it. The test copies the examples beside this file.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 enable_testing()
 

@@ -55,8 +55,8 @@ Launch Rig::kernel(const KernelChoice& choice) {
     launch.arguments.add(launches_);
     launch.arguments.add(choice.time_ns);
     launch.arguments.add(data + most_words * bytes_between_words);
-    std::vector uses(choice.words, scenarios::word_use(sizeof(std::uint64_t), AccessMode::read));
-    uses.back() = scenarios::word_use(sizeof(std::uint64_t), AccessMode::read_write);
+    std::vector uses(choice.words - 1, scenarios::word_use(sizeof(std::uint64_t), AccessMode::read));
+    uses.push_back(scenarios::word_use(sizeof(std::uint64_t), AccessMode::read_write));
     launch.arguments.add_bytes(uses.data(), uses.size());
     for (std::size_t word = 0; word < choice.words; ++word)
       launch.arguments.add(data + word * bytes_between_words);
