@@ -16,6 +16,8 @@ file(RELATIVE_PATH adapters_from_command ${CMAKE_INSTALL_FULL_BINDIR} ${full_ada
 set(CMAKE_INSTALL_RPATH "$ORIGIN/${adapters_from_command}" "$ORIGIN/../lib" ${CMAKE_INSTALL_RPATH})
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+# Not every linker writes by default the kind of search path that LD_LIBRARY_PATH comes before.
+add_link_options(LINKER:--enable-new-dtags)
 
 # Builds all that is installed, and nothing else.
 add_custom_target(dagwright_product)

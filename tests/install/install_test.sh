@@ -37,7 +37,7 @@ try_consumer() {
   cmake -S consumer -B build -G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER="$launcher" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
   cmake --build build --parallel "$(nproc)"
   expect '"outcome": ?"completed"' "$(<build/scenario.json)"
-  expect '0 tests failed out of 2$' "$(ctest --test-dir build --output-on-failure)"
+  expect '^100% tests passed out of 2$' "$(ctest --test-dir build --output-on-failure)"
   local own_commands
   own_commands=$(grep -E '"command".*consumer/(scale|jacobi).cpp' build/compile_commands.json)
   refute ' -[WwfmOI]' "$own_commands"
@@ -59,10 +59,10 @@ HoldsWhatShipsAndNoPathOfTheBuild() {
   refute 'runpath: (\[:|.*::|.*:\])|/stubs' "$(readelf -d "$prefix/bin/dagwright" "$prefix"/lib*/dagwright/*.so)"
 }
 
-EveryHeaderIncludesOnlyWhatIsInstalled() {
+EveryHeaderIsCxxTwentyAndIncludesOnlyWhatIsInstalled() {
   install_tree
   (cd "$prefix/include" && find . -name '*.hpp' | sort | sed 's|^\./\(.*\)|#include <\1>|') >all.cpp
-  "$CXX" -std=c++20 -I "$prefix/include" -E all.cpp >/dev/null
+  "$CXX" -std=c++20 -I "$prefix/include" -fsyntax-only all.cpp
 }
 
 TheCommandFindsItsAdaptersAndLdLibraryPathComesFirst() {
@@ -119,7 +119,7 @@ AProgramFindsItsAdaptersEvenUnderASanitizer() {
   needs_opencl
   install_tree
   compile "$data/examples/scale.cpp" scale -fsanitize=address
-  ASAN_OPTIONS=detect_leaks=0 setarch -R ./scale opencl
+  ASAN_OPTIONS=detect_leaks=0 ./scale opencl
 }
 
 TheDebianPackageRunsAndNeedsNoGpuStack() {
