@@ -34,7 +34,8 @@ needs_opencl() {
 try_consumer() {
   cp -r "$SOURCE/tests/install/consumer" .
   cp "$SOURCE"/examples/{scale,sycl/jacobi}.cpp consumer
-  cmake -S consumer -B build -G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER="$launcher" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@"
+  cmake -S consumer -B build -G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER="$launcher" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON \
+    -DCMAKE_CXX_SCAN_FOR_MODULES=OFF "$@"
   cmake --build build --parallel "$(nproc)"
   expect '"outcome": ?"completed"' "$(<build/scenario.json)"
   expect '^100% tests passed out of 2$' "$(ctest --test-dir build --output-on-failure)"
