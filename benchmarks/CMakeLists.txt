@@ -17,3 +17,4 @@ endif()
 
 add_executable(sycl_benchmark sycl/main.cpp sycl/workloads.cpp)
 target_link_libraries(sycl_benchmark PRIVATE dagwright::sycl)
+set_target_properties(sycl_benchmark PROPERTIES CXX_STANDARD 20)

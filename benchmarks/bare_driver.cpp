@@ -79,8 +79,7 @@ double BareDriver::launch_and_host_function() {
   return time_ns([&] {
     for (std::uint64_t amount = 0; amount < round_trips; ++amount) {
       launch_update(reinterpret_cast<CUdeviceptr>(pinned_), amount);
-      check(cuLaunchHostFunc(
-          streams_[1], [](void* word) { ++*static_cast<std::uint64_t*>(word); }, pinned_));
+      check(cuLaunchHostFunc(streams_[1], [](void* word) { ++*static_cast<std::uint64_t*>(word); }, pinned_));
     }
     check(cuStreamSynchronize(streams_[1]));
   });

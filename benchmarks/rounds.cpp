@@ -60,8 +60,8 @@ int hold(int count, char** words,
     fmt::print("{:38} {:9} {:>9}  {:24} {:>9}  {:22}  {}\n", "work", "through", "ns each", "baseline",
                "ns each", "ratio of times (95%)", "target");
     list_contests([&](const Contest& contest) {
-      const auto names_it = [&](const char* word) { return contest.name.find(word) != std::string::npos; };
-      if (wanted.empty() || std::any_of(wanted.begin(), wanted.end(), names_it)) hold(contest);
+      const auto names_it = [&](const char* word) { return contest.name.contains(word); };
+      if (wanted.empty() || std::ranges::any_of(wanted, names_it)) hold(contest);
     });
     return 0;
   } catch (const std::exception& error) {

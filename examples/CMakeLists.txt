@@ -1,3 +1,6 @@
+# As a user may compile them.
+set(CMAKE_CXX_STANDARD 20)
+
 add_executable(scale_example scale.cpp)
 target_link_libraries(scale_example PRIVATE dagwright::dagwright)
 add_test(NAME Example.ScalesInTheSimulator COMMAND scale_example sim)

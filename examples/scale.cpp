@@ -43,7 +43,7 @@ int main(int count, char** words) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;
   }
-  const bool right = std::all_of(values.begin(), values.end(), [](float value) { return value == 1024.0F; });
+  const bool right = std::ranges::all_of(values, [](float value) { return value == 1024.0F; });
   std::puts(right ? "every value is 1024" : "wrong values");
   return right ? 0 : 1;
 }

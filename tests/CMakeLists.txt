@@ -9,6 +9,8 @@ add_compile_options(${DAGWRIGHT_TEST_OPTIONS})
 
 add_library(test_support STATIC support/paths.cpp support/property.cpp support/random_scenario.cpp support/scenarios.cpp)
 target_include_directories(test_support PUBLIC .)
+# RapidCheck uses std::aligned_storage.
+target_compile_options(test_support PUBLIC -Wno-deprecated-declarations)
 # Only one small file names the checkout's folder, so that ccache serves the others to any checkout.
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
   SOURCE_DIR="${PROJECT_SOURCE_DIR}"

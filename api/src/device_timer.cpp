@@ -28,7 +28,7 @@ std::shared_ptr<const DeviceTimer::Epoch> DeviceTimer::current_epoch() {
   constexpr Nanoseconds lifetime_ns = 1'000'000'000;
   constexpr Nanoseconds quick_answer_ns = 20'000;
   constexpr int most_tries = 8;
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (epoch_ && platform_.now() - epoch_->asked_at_ns < lifetime_ns) return epoch_;
 
   const auto epoch = std::make_shared<Epoch>(driver_, device_);

@@ -82,7 +82,7 @@ DeviceChoice DeviceChoice::parse(const std::string& text) {
   const std::size_t colon = text.find(':');
   DeviceChoice choice{text.substr(0, colon)};
   const std::vector<std::string> kinds = device_kinds();
-  if (std::find(kinds.begin(), kinds.end(), choice.kind) == kinds.end()) {
+  if (std::ranges::find(kinds, choice.kind) == kinds.end()) {
     throw InputError(formats::unknown("device", choice.kind, kinds));
   }
   if (colon != std::string::npos) {

@@ -48,13 +48,13 @@ struct Machine::Parts {
 Journal* Machine::Parts::new_journal(Observer* next) {
   const char* const folder = Journal::wanted_in();
   if (folder == nullptr) return nullptr;
-  const std::lock_guard lock(journals_mutex);
+  const std::scoped_lock lock(journals_mutex);
   journals.remove_if([](Journal& journal) { return journal.has_ended(); });
   return &journals.emplace_back(folder, next);
 }
 
 void Machine::Parts::note_hang() {
-  const std::lock_guard lock(journals_mutex);
+  const std::scoped_lock lock(journals_mutex);
   for (Journal& journal : journals) {
     if (!journal.has_ended()) journal.note_hang();
   }

@@ -9,6 +9,7 @@ namespace {
 
 std::vector<std::string> names_of(const Schedulers& schedulers) {
   std::vector<std::string> names;
+  names.reserve(schedulers.all.size());
   for (const SchedulerType& type : schedulers.all) names.push_back(type.name);
   return names;
 }
@@ -55,8 +56,8 @@ Policy load_policy(const std::string& name_or_path, const formats::Overrides& ov
     const auto& [key, setting] = entry;
     if (key == "description") policy.description = setting.text;
     if (key == "description" || key == "scheduler") continue;
-    const auto spec = std::find_if(specs.begin(), specs.end(),
-                                   [&](const OptionSpec& option) { return option.name == entry.first; });
+    const auto spec =
+        std::ranges::find_if(specs, [&](const OptionSpec& option) { return option.name == entry.first; });
     if (spec == specs.end()) {
       formats::fail(setting.key_place,
                     "for scheduler " + policy.scheduler.name + ": " + formats::unknown("option", key, known));

@@ -16,8 +16,7 @@ using namespace dagwright;
 
 /// Like `affinity`, but a command that continues no lane takes the first, so at most the chains overlap.
 std::size_t place_packed(std::span<const LaneView> lanes) {
-  const auto lane =
-      std::find_if(lanes.begin(), lanes.end(), [](const LaneView& view) { return view.ends_in_dependency; });
+  const auto lane = std::ranges::find_if(lanes, [](const LaneView& view) { return view.ends_in_dependency; });
   return lane == lanes.end() ? 0 : static_cast<std::size_t>(lane - lanes.begin());
 }
 

@@ -81,13 +81,12 @@ bool is_letter(char letter) {
 }  // namespace
 
 bool is_identifier(std::string_view text) {
-  return !text.empty() && is_letter(text.front()) && std::all_of(text.begin(), text.end(), [](char letter) {
-    return is_letter(letter) || is_digit(letter);
-  });
+  return !text.empty() && is_letter(text.front()) &&
+         std::ranges::all_of(text, [](char letter) { return is_letter(letter) || is_digit(letter); });
 }
 
 bool is_name(std::string_view text) {
-  return !text.empty() && std::all_of(text.begin(), text.end(), [](char letter) {
+  return !text.empty() && std::ranges::all_of(text, [](char letter) {
     return is_letter(letter) || is_digit(letter) || letter == '-' || letter == '.';
   });
 }
@@ -113,8 +112,7 @@ class ExpressionParser {
   Value parse() {
     if (text_.size() > max_expression_bytes)
       refuse(fmt::format("longer than the limit of {} KiB", max_expression_bytes >> 10));
-    if (text_.find(',') != std::string_view::npos)
-      refuse("a comma is not part of a number; write 1.5 or 1000");
+    if (text_.contains(',')) refuse("a comma is not part of a number; write 1.5 or 1000");
     Value value = binary(0);
     if (!rest_.empty()) refuse("unexpected " + quoted(rest_));
     value.expression.place_ = place_;
@@ -155,10 +153,9 @@ class ExpressionParser {
     const auto operand = [&] { return precedence == tightest ? signed_operand() : binary(precedence + 1); };
     Value left = operand();
     for (;;) {
-      const auto* const found =
-          std::find_if(operators.begin(), operators.end(), [&](const Operator& candidate) {
-            return candidate.precedence == precedence && accept(candidate.token);
-          });
+      const auto* const found = std::ranges::find_if(operators, [&](const Operator& candidate) {
+        return candidate.precedence == precedence && accept(candidate.token);
+      });
       if (found == operators.end()) return left;
       left = combine(found->opcode, std::move(left), operand());
     }
@@ -225,13 +222,12 @@ class ExpressionParser {
         return {Expression(candidate.factor), candidate.time_power};
     }
     std::array<std::string_view, units.size()> known;
-    std::transform(units.begin(), units.end(), known.begin(), [](const Unit& each) { return each.name; });
+    std::ranges::transform(units, known.begin(), [](const Unit& each) { return each.name; });
     refuse(fmt::format("unknown unit {}; the units are {}", quoted(name), fmt::join(known, " ")));
   }
 
   Value variable(std::string_view name) const {
-    if (const auto index = std::find(scope_.indexes.begin(), scope_.indexes.end(), name);
-        index != scope_.indexes.end()) {
+    if (const auto index = std::ranges::find(scope_.indexes, name); index != scope_.indexes.end()) {
       Value value;
       value.expression.program_ = {{Opcode::index, index - scope_.indexes.begin()}};
       return value;
@@ -242,7 +238,7 @@ class ExpressionParser {
     if (scope_.fractions.contains(name))
       refuse(quoted(name) + " is a decimal with no unit, which only a kernel's share can be");
     std::vector<std::string> known;
-    std::copy_if(scope_.indexes.begin(), scope_.indexes.end(), std::back_inserter(known), is_identifier);
+    std::ranges::copy_if(scope_.indexes, std::back_inserter(known), is_identifier);
     for (const auto& param : scope_.params) known.push_back(param.first);
     refuse(unknown("param or index", name, known));
   }

@@ -9,7 +9,7 @@ void for_each_line(std::string_view text, const Place& file,
   Place start{file.source, 1, 1};
   for (std::string_view rest = text; !rest.empty(); ++start.line) {
     const auto* const end =
-        std::find_if(rest.begin(), rest.end(), [](char byte) { return byte == '\r' || byte == '\n'; });
+        std::ranges::find_if(rest, [](char byte) { return byte == '\r' || byte == '\n'; });
     std::string_view line(rest.begin(), end);
     rest.remove_prefix(line.size());
     if (!rest.empty()) rest.remove_prefix(rest.starts_with("\r\n") ? 2 : 1);

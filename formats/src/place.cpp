@@ -18,7 +18,7 @@ bool continues_character(char byte) { return (static_cast<unsigned char>(byte) &
 /// Levenshtein's, ignoring letter case.
 std::size_t edit_distance(std::string_view one, std::string_view other) {
   std::vector<std::size_t> row(other.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const unsigned char letter : one) {
     std::size_t diagonal = row[0]++;
     for (std::size_t column = 1; column < row.size(); ++column) {

@@ -31,8 +31,7 @@ void refuse_lookalike_spaces(std::string_view text, const Place& error) {
         start.line == error.line && line[indent] == '\t')
       fail(place_in(start, line, indent), tab_advice);
     const std::size_t space = line.find(no_break_space);
-    if (space != std::string_view::npos &&
-        (space == 0 || std::string_view(" :-").find(line[space - 1]) != std::string_view::npos))
+    if (space != std::string_view::npos && (space == 0 || std::string_view(" :-").contains(line[space - 1])))
       fail(place_in(start, line, space), "this is a no-break space, where YAML needs a plain one");
   });
 }

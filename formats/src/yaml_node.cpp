@@ -18,7 +18,7 @@ const std::string& Node::text(std::string_view what) const {
 bool Node::flag(std::string_view what) const { return parse_flag(text(what), place_, what); }
 
 std::size_t Node::one_of(std::string_view what, const std::vector<std::string>& words) const {
-  const auto found = std::find(words.begin(), words.end(), text(what));
+  const auto found = std::ranges::find(words, text(what));
   if (found == words.end()) fail(place_, unknown(what, text_, words));
   return static_cast<std::size_t>(found - words.begin());
 }
@@ -37,8 +37,7 @@ std::span<const Node::Entry> Node::entries(std::string_view what) const {
 }
 
 const Node* Node::find(std::string_view key) const {
-  const auto found =
-      std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) { return entry.name() == key; });
+  const auto found = std::ranges::find_if(entries_, [&](const Entry& entry) { return entry.name() == key; });
   return found == entries_.end() ? nullptr : found->value;
 }
 
@@ -50,7 +49,7 @@ const Node& Node::require(std::string_view key, std::string_view owner) const {
 
 void Node::allow_only(const std::vector<std::string>& keys, std::string_view owner) const {
   for (const Entry& entry : entries(owner)) {
-    if (std::find(keys.begin(), keys.end(), entry.name()) != keys.end()) continue;
+    if (std::ranges::find(keys, entry.name()) != keys.end()) continue;
     fail(entry.key->place_, fmt::format("in {}: {}", owner, unknown("key", entry.name(), keys)));
   }
 }

@@ -52,7 +52,7 @@ LoadedKernel Device::load(const KernelDefinition& kernel) {
   if (key.second.empty())
     throw DeviceError("kernel " + kernel.name + " has no " + vendor::name +
                       " source, binary or native handle");
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const auto found = built_.find(key);
   return found != built_.end() ? found->second : built_.emplace(key, build(kernel)).first->second;
 }

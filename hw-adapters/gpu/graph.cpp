@@ -65,7 +65,7 @@ void ReusableGraph::launch(vendor::NativeStream stream, const Batch& batch) {
 
 ReusableGraph& GraphPlan::graph_for(const Batch& batch) {
   const std::uint64_t most_blocks = batch.most_blocks_to_launch_early();
-  const bool early = std::all_of(batch.nodes.begin(), batch.nodes.end(), [&](const Batch::Node& node) {
+  const bool early = std::ranges::all_of(batch.nodes, [&](const Batch::Node& node) {
     const auto* const launch = std::get_if<Launch>(node.operation);
     if (launch == nullptr) return true;
     const Extent& grid = launch->shape.grid;

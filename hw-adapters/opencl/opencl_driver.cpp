@@ -25,11 +25,11 @@ class EventSlot {
   using Shared = std::shared_ptr<_cl_event>;
 
   void set(Shared event) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     event_.swap(event);
   }
   Shared get() {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     return event_;
   }
 
@@ -95,7 +95,7 @@ std::vector<cl_device_id> usable_devices() {
         "no OpenCL device with shared virtual memory; install your GPU's OpenCL driver or, for the CPU, PoCL "
         "(Debian: pocl-opencl-icd)");
   }
-  std::stable_partition(usable.begin(), usable.end(), [](cl_device_id device) {
+  std::ranges::stable_partition(usable, [](cl_device_id device) {
     return (device_info<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
   });
   return usable;
@@ -107,7 +107,7 @@ cl_context context_for(const std::vector<cl_device_id>& devices) {
   static std::mutex mutex;
   // Never destroyed, so that a leak checker still reaches the contexts at exit.
   static auto& contexts = *new std::map<std::vector<cl_device_id>, cl_context>;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   cl_context& context = contexts[devices];
   cl_int status = CL_SUCCESS;
   if (context == nullptr)
@@ -139,8 +139,7 @@ class OpenclDriver final : public Driver {
     constexpr std::array<cl_queue_properties, 3> levels{CL_QUEUE_PRIORITY_LOW_KHR, CL_QUEUE_PRIORITY_MED_KHR,
                                                         CL_QUEUE_PRIORITY_HIGH_KHR};
     const bool takes_hints =
-        device_text(physical(device), CL_DEVICE_EXTENSIONS).find("cl_khr_priority_hints") !=
-        std::string::npos;
+        device_text(physical(device), CL_DEVICE_EXTENSIONS).contains("cl_khr_priority_hints");
     const std::array<cl_queue_properties, 5> properties{
         CL_QUEUE_PROPERTIES, traits().timed_events ? CL_QUEUE_PROFILING_ENABLE : cl_queue_properties{},
         takes_hints ? CL_QUEUE_PRIORITY_KHR : cl_queue_properties{}, levels.at(index_of(priority)), 0};
@@ -156,7 +155,7 @@ class OpenclDriver final : public Driver {
   static void extend(Stream stream, const Add& enqueue) {
     auto& record = from_handle<StreamRecord>(stream);
     enqueue(record.queue.get());
-    const std::lock_guard lock(record.mutex);
+    const std::scoped_lock lock(record.mutex);
     record.tail.reset();
   }
 
@@ -233,7 +232,7 @@ class OpenclDriver final : public Driver {
   /// A queue cannot be asked, so this asks a marker, which has to be flushed to complete at all.
   bool do_query(Stream stream) override {
     auto& record = from_handle<StreamRecord>(stream);
-    const std::lock_guard lock(record.mutex);
+    const std::scoped_lock lock(record.mutex);
     if (!record.tail) {
       record.tail = enqueue_marker(record.queue.get());
       do_flush(stream);

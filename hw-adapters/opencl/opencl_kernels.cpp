@@ -53,8 +53,7 @@ std::string binary_of(cl_program program, cl_device_id device) {
   std::vector<std::size_t> sizes(count[0]);
   if (!list_of(program, CL_PROGRAM_DEVICES, devices) || !list_of(program, CL_PROGRAM_BINARY_SIZES, sizes))
     return "";
-  const auto index =
-      static_cast<std::size_t>(std::find(devices.begin(), devices.end(), device) - devices.begin());
+  const auto index = static_cast<std::size_t>(std::ranges::find(devices, device) - devices.begin());
   std::string binary(sizes.at(index), '\0');
   std::vector<char*> destinations(count[0]);
   destinations[index] = binary.data();
@@ -80,7 +79,7 @@ void SharedKernel::enqueue(cl_command_queue queue, const Launch& launch) {
   const std::array<std::size_t, 3> local{block.x, block.y, block.z};
   const std::array<std::size_t, 3> global{local[0] * grid.x, local[1] * grid.y, local[2] * grid.z};
 
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   cl_int status = CL_SUCCESS;
   for (cl_uint index = 0; index < count && status == CL_SUCCESS; ++index) {
     status = arguments.is_pointer(index)
@@ -97,7 +96,7 @@ void SharedKernel::enqueue(cl_command_queue queue, const Launch& launch) {
 }
 
 SharedKernel& KernelStore::load(cl_device_id device, const KernelDefinition& kernel) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (auto* const native = static_cast<cl_kernel>(kernel.native)) {
     check(clRetainKernel(native), "clRetainKernel");
     return native_.try_emplace(native, OwnedKernel(native), kernel.name).first->second;

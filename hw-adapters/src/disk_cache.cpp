@@ -64,7 +64,7 @@ void trim(const fs::path& folder) {
 
 DiskEntry::DiskEntry(std::string_view source, std::initializer_list<std::string_view> circumstances) {
   const fs::path folder = cache_folder();
-  if (folder.empty() || source.find("include") != std::string_view::npos) return;
+  if (folder.empty() || source.contains("include")) return;
   std::string key = version + digest_of(source);
   for (const std::string_view circumstance : circumstances) key += digest_of(circumstance);
   path_ = folder / digest_of(key).append(extension);
@@ -72,7 +72,7 @@ DiskEntry::DiskEntry(std::string_view source, std::initializer_list<std::string_
 
 std::optional<std::string> DiskEntry::read() const {
   // It is code that this process will run.
-  struct stat status {};
+  struct stat status{};
   if (stat(path_.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid())
     return std::nullopt;
   std::ifstream file(path_, std::ios::binary);
@@ -88,7 +88,8 @@ void DiskEntry::write(std::string_view image) const {
   if (path_.empty()) return;
   std::error_code failure;
   fs::create_directories(path_.parent_path(), failure);
-  formats::replace_file(path_, {fmt::format("{}\n{}", seal_of(path_, image), image), S_IRUSR | S_IWUSR});
+  static_cast<void>(
+      formats::replace_file(path_, {fmt::format("{}\n{}", seal_of(path_, image), image), S_IRUSR | S_IWUSR}));
   // Names are hashes, so one write in sixteen looks at the whole folder.
   if (path_.filename().native().front() == '0') trim(path_.parent_path());
 }

@@ -29,7 +29,7 @@ ThreadId ThreadPlatform::spawn(std::string name, std::function<void()> body, Thr
     body();
   });
   const ThreadId id{thread.native_handle()};
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   threads_.emplace(id, std::move(thread));
   return id;
 }

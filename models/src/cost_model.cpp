@@ -55,7 +55,7 @@ void read_settings(CostModel& model, const formats::Settings& settings) {
 }  // namespace
 
 void CostModel::choose_scheduler(std::string_view scheduler_name) {
-  const auto* const found = std::find(priced_schedulers.begin(), priced_schedulers.end(), scheduler_name);
+  const auto* const found = std::ranges::find(priced_schedulers, scheduler_name);
   scheduler =
       found != priced_schedulers.end() ? schedulers.at(found - priced_schedulers.begin()) : SchedulerCosts{};
 }

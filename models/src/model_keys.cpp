@@ -128,7 +128,7 @@ std::vector<ModelKey> all_keys() {
   using S = SchedulerCosts;
   struct Kind {
     const char* name;
-    Nanoseconds S::*member;
+    Nanoseconds S::* member;
     const char* meaning;
   };
   constexpr auto kinds = std::to_array<Kind>({

@@ -10,23 +10,23 @@
 namespace dagwright {
 
 struct TimeKey {
-  Nanoseconds CostModel::*member;
+  Nanoseconds CostModel::* member;
   bool on_device = false;
 };
 
 struct SchedulerKey {
   std::size_t scheduler;
-  Nanoseconds SchedulerCosts::*member;
+  Nanoseconds SchedulerCosts::* member;
 };
 
 struct NumberKey {
-  std::int64_t CostModel::*member;
+  std::int64_t CostModel::* member;
   std::int64_t low;
   std::int64_t high;
 };
 
 struct SwitchKey {
-  bool CostModel::*member;
+  bool CostModel::* member;
 };
 
 struct ModelKey {

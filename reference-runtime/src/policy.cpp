@@ -6,7 +6,7 @@
 namespace dagwright {
 
 bool OptionSpec::accepts(std::string_view value) const {
-  if (std::find(words.begin(), words.end(), value) != words.end()) return true;
+  if (std::ranges::find(words, value) != words.end()) return true;
   std::uint32_t number = 0;
   const char* const last = value.data() + value.size();
   const auto [end, status] = std::from_chars(value.data(), last, number);
@@ -14,7 +14,7 @@ bool OptionSpec::accepts(std::string_view value) const {
 }
 
 std::size_t OptionSpec::word_index(const OptionValues& values) const {
-  return static_cast<std::size_t>(std::find(words.begin(), words.end(), values.at(name)) - words.begin());
+  return static_cast<std::size_t>(std::ranges::find(words, values.at(name)) - words.begin());
 }
 
 std::string OptionSpec::legal_values() const {

@@ -30,8 +30,7 @@ ThreadId Engine::spawn(std::string name, std::function<void()> body, ThreadRole 
 }
 
 void Engine::join(ThreadId thread) {
-  Thread& joined = *std::find_if(threads_.begin(), threads_.end(),
-                                 [&](const Thread& other) { return other.id == thread; });
+  Thread& joined = *std::ranges::find_if(threads_, [&](const Thread& other) { return other.id == thread; });
   show(index_of(thread));
   if (!joined.ended) {
     joined.joiner = &current();

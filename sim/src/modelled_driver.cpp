@@ -52,9 +52,9 @@ BatchShape shape_of(const Batch& batch) {
 void set_dispatch_times(std::vector<DeviceOperation>& operations, const Batch& batch, const BatchShape& shape,
                         const CostModel& model) {
   const std::uint64_t most_blocks = batch.most_blocks_to_launch_early();
-  const bool early = std::all_of(operations.begin(), operations.end(), [&](const DeviceOperation& work) {
+  const bool early = std::ranges::all_of(operations, [&](const DeviceOperation& work) {
     const auto* const launch = std::get_if<Launch>(&work.operation);
-    return launch == nullptr || static_cast<std::uint64_t>(blocks_of(*launch, model)) <= most_blocks;
+    return launch == nullptr || std::cmp_less_equal(blocks_of(*launch, model), most_blocks);
   });
   for (std::size_t node = 0; node < operations.size(); ++node) {
     Nanoseconds& time_ns = operations[node].dispatch_ns;

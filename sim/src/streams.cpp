@@ -144,8 +144,8 @@ bool Streams::dispatch_head(std::uint32_t hardware_queue) {
       }
       retire_head(stream);
     } else if (auto& held = streams_[item.awaited.stream].held_queues;
-               std::find(held.begin(), held.end(), hardware_queue) == held.end()) {
-      held.insert(std::upper_bound(held.begin(), held.end(), hardware_queue), hardware_queue);
+               std::ranges::find(held, hardware_queue) == held.end()) {
+      held.insert(std::ranges::upper_bound(held, hardware_queue), hardware_queue);
     }
     return passes;
   }

@@ -71,7 +71,7 @@ void TimedEngine::charge(Work kind, std::uint64_t count) {
 
 void TimedEngine::work(Nanoseconds time_ns) {
   catch_up();
-  Nanoseconds& core = *std::min_element(core_free_at_ns_.begin(), core_free_at_ns_.end());
+  Nanoseconds& core = *std::ranges::min_element(core_free_at_ns_);
   core = std::max(core, now_ns_) + time_ns;
   spend(core - now_ns_);
   catch_up();

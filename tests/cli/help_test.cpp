@@ -35,7 +35,7 @@ TEST_F(Help, OfEveryCommandHasAnExampleThatWorksOrLacksOnlyAGpu) {
   for (const std::string& command : commands()) {
     const std::string example = example_of(command);
     ASSERT_NE(example, "") << command;
-    const bool needs_gpu = example.find("--on cuda") != std::string::npos;
+    const bool needs_gpu = example.contains("--on cuda");
     const int finds_a_fault = command == "hunt" ? 1 : 0;
     const Reply reply = dagwright(example, "CUDA_VISIBLE_DEVICES=");
     EXPECT_EQ(reply.code, needs_gpu ? 4 : finds_a_fault) << example << "\n" << reply.error;

@@ -38,11 +38,8 @@ TEST_P(AmdKernels, OfUsersCompileWithMangledNamesAndTemplates) {
 }
 
 TEST_P(AmdKernels, ThatAreWrongShowTheCompilersLog) {
-  EXPECT_THAT(
-      [] {
-        compile({"k", "__global__ void k() { mistake; }"});
-      },
-      testing::ThrowsMessage<DeviceError>(HasSubstr("mistake")));
+  EXPECT_THAT([] { compile({"k", "__global__ void k() { mistake; }"}); },
+              testing::ThrowsMessage<DeviceError>(HasSubstr("mistake")));
 }
 
 INSTANTIATE_TEST_SUITE_P(, AmdKernels, testing::Values("gfx908", "gfx90a"),

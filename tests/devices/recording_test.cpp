@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "dagwright/rules/timeline.hpp"
 #include "devices/on_each_device.hpp"
 #include "support/random_scenario.hpp"
@@ -35,8 +37,9 @@ TEST_P(Recording, OfRandomScenariosShowsAnOrderThatTheRulesAllow) {
     const scenarios::Scenario scenario = scenario_of(text);
     const Timeline timeline = timeline_of(scenario, machines.at(scenario.shared_context));
     EXPECT_EQ(find_misorder(timeline), std::nullopt);
-    return !HasFailure() && std::all_of(timeline.commands.begin(), timeline.commands.end(),
-                                        [](const auto& command) { return command.execution.has_value(); });
+    return !HasFailure() && std::ranges::all_of(timeline.commands, [](const auto& command) {
+      return command.execution.has_value();
+    });
   });
 }
 

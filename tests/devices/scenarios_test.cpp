@@ -19,8 +19,7 @@ class Scenarios : public OnEachDevice {
     const auto needs_pinned = [](const scenarios::Allocation& memory) {
       return memory.kind == MemoryKind::pinned && memory.used_on_device;
     };
-    if (!reaches_pinned() &&
-        std::any_of(scenario.allocations.begin(), scenario.allocations.end(), needs_pinned)) {
+    if (!reaches_pinned() && std::ranges::any_of(scenario.allocations, needs_pinned)) {
       EXPECT_EQ(studies::run_scenario(scenario, {{.device = GetParam()}}).outcome,
                 studies::Outcome::device_error);
       return;

@@ -18,8 +18,9 @@ constexpr std::string_view file = "/no-such-folder/input.yaml";
 
 bool is_small(const Scenario& scenario) {
   return scenario.objects.size() + scenario.kernels.size() + scenario.queues.size() <= 200 &&
-         std::all_of(scenario.allocations.begin(), scenario.allocations.end(),
-                     [](const scenarios::Allocation& allocation) { return allocation.size <= 1 << 16; });
+         std::ranges::all_of(scenario.allocations, [](const scenarios::Allocation& allocation) {
+           return allocation.size <= 1 << 16;
+         });
 }
 
 bool is_sound(const rules::Program& program, const rules::Limits& limits) {
@@ -42,9 +43,8 @@ void simulate(const Scenario& scenario) {
 }  // namespace
 
 void try_input(std::string_view input) {
-  const auto scenario = unless_refused(file, [&] {
-    return scenarios::parse_scenario({std::string(file), std::string(input)});
-  });
+  const auto scenario = unless_refused(
+      file, [&] { return scenarios::parse_scenario({std::string(file), std::string(input)}); });
   if (!scenario || !is_small(*scenario)) return;
   const rules::Limits limits{500, std::chrono::steady_clock::now() + 50ms};
   const auto program = unless_refused(file, [&] { return unroll(*scenario, limits); }).value_or(std::nullopt);

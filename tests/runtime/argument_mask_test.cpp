@@ -20,13 +20,9 @@ TEST(ArgumentMask, ReadsBitsLeastSignificantFirstAfterTheirCount) {
 }
 
 TEST(ArgumentMask, RefusesBytesThatEndTooSoon) {
-  EXPECT_THAT(input_error_of([] {
-                decode_argument_mask(Bytes{1, 0, 0});
-              }),
+  EXPECT_THAT(input_error_of([] { decode_argument_mask(Bytes{1, 0, 0}); }),
               HasSubstr("shorter than its 8-byte header"));
-  EXPECT_THAT(input_error_of([] {
-                decode_argument_mask(Bytes{9, 0, 0, 0, 0, 0, 0, 0, 1});
-              }),
+  EXPECT_THAT(input_error_of([] { decode_argument_mask(Bytes{9, 0, 0, 0, 0, 0, 0, 0, 1}); }),
               HasSubstr("counts 9 bits, but only 8"));
   EXPECT_THAT(input_error_of([] { decode_argument_mask(Bytes(9, 0xff)); }), HasSubstr("but only 8"));
 }

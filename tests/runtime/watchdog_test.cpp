@@ -61,9 +61,8 @@ TEST_F(Watchdog, EndsAProgramWhoseHostTaskWaitsForALaterCommandWhileOthersGoOn) 
   const auto program = [](Runtime& runtime) {
     const Queue queue = runtime.make_queue({.in_order = true});
     std::promise<Event> last;
-    queue.submit(CommandGroup::host_task([&](const Arguments&) {
-                   runtime.wait(last.get_future().get(), {"app.cpp", 2});
-                 }),
+    queue.submit(CommandGroup::host_task(
+                     [&](const Arguments&) { runtime.wait(last.get_future().get(), {"app.cpp", 2}); }),
                  {"app.cpp", 1});
     for (int task = 0; task < 5000; ++task) queue.submit(idle_task());
     last.set_value(queue.submit(idle_task(), {"app.cpp", 3}));

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "support/random_scenario.hpp"
@@ -26,7 +27,7 @@ Nanoseconds sum_of(const report::TimeByCause& time_ns) {
 }
 
 Cause chief_of(const report::TimeByCause& time_ns) {
-  return static_cast<Cause>(std::max_element(time_ns.begin(), time_ns.end()) - time_ns.begin());
+  return static_cast<Cause>(std::ranges::max_element(time_ns) - time_ns.begin());
 }
 
 Cause why_idle(const std::string& steps, const OpenOptions& options = {.policy = "direct"}) {

@@ -76,17 +76,11 @@ TEST(Models, ReadBackWhatListPrints) {
 }
 
 TEST(Models, ThatAreWrongNameTheKeyAndTheCause) {
-  EXPECT_THAT(input_error_of([] {
-                load_model(default_model, {{"lanch", "1 us"}});
-              }),
+  EXPECT_THAT(input_error_of([] { load_model(default_model, {{"lanch", "1 us"}}); }),
               HasSubstr("did you mean 'launch'?"));
-  EXPECT_THAT(input_error_of([] {
-                load_model(default_model, {{"launch", "3"}});
-              }),
+  EXPECT_THAT(input_error_of([] { load_model(default_model, {{"launch", "3"}}); }),
               HasSubstr("model.launch: in '3': a time needs a unit"));
-  EXPECT_THAT(input_error_of([] {
-                load_model(default_model, {{"queue_depth", "0"}});
-              }),
+  EXPECT_THAT(input_error_of([] { load_model(default_model, {{"queue_depth", "0"}}); }),
               HasSubstr("must be from 1"));
 }
 

@@ -102,7 +102,7 @@ void expect_agreement(const std::string& kind, const std::string& opening) {
       const std::string refusal = refusal_of(kind, text);
       has_legal_value |= refusal == "no error";
       // What an expression means is beyond a schema.
-      if (refusal.find("unknown param") != std::string::npos) continue;
+      if (refusal.contains("unknown param")) continue;
       EXPECT_EQ(is_valid(kind, text), refusal == "no error") << text << '\n' << refusal;
     }
     EXPECT_TRUE(has_legal_value || kind == "policy" || property.key() == "format") << property.key();

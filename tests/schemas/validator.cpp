@@ -31,7 +31,7 @@ std::string text_of(const yaml_node_t& scalar) {
 json json_of(yaml_document_t& document, int index) {
   const yaml_node_t& node = *yaml_document_get_node(&document, index);
   if (node.type == YAML_SCALAR_NODE) {
-    const std::string text = text_of(node);
+    std::string text = text_of(node);
     if (node.data.scalar.style != YAML_PLAIN_SCALAR_STYLE) return text;
     return text.empty() ? json() : json::accept(text) ? json::parse(text) : json(text);
   }
@@ -69,7 +69,8 @@ bool is_valid(const std::string& kind, const std::string& yaml) {
   static std::map<std::string, valijson::Schema> schemas;
   const auto [schema, is_new] = schemas.try_emplace(kind);
   if (is_new)
-    valijson::SchemaParser().populateSchema(JsonCppAdapter(for_valijson(stored_schema(kind))), schema->second);
+    valijson::SchemaParser().populateSchema(JsonCppAdapter(for_valijson(stored_schema(kind))),
+                                            schema->second);
   return valijson::Validator().validate(schema->second, JsonCppAdapter(for_valijson(json_of(yaml))), nullptr);
 }
 

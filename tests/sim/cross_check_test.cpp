@@ -92,9 +92,8 @@ TEST(CrossCheck, BruteForceAndTheSearchAgreeOnRandomTinyProgramsOfEachScheduler)
       RC_ASSERT(all_searched && outcomes == searched_outcomes && kinds == searched_kinds);
       numbers_of_outcomes.insert(outcomes.size());
     } else if (all_searched) {
-      RC_ASSERT(std::includes(searched_outcomes.begin(), searched_outcomes.end(), outcomes.begin(),
-                              outcomes.end()));
-      RC_ASSERT(std::includes(searched_kinds.begin(), searched_kinds.end(), kinds.begin(), kinds.end()));
+      RC_ASSERT(std::ranges::includes(searched_outcomes, outcomes));
+      RC_ASSERT(std::ranges::includes(searched_kinds, kinds));
     }
   });
   EXPECT_GT(numbers_of_outcomes.size(), 1U);

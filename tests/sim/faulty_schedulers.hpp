@@ -83,8 +83,7 @@ class WorkerPopsBeforeRunning final : public Front {
  public:
   WorkerPopsBeforeRunning(const Services& services, std::unique_ptr<Scheduler> real)
       : Front(services, std::move(real)),
-        worker_(world.platform.spawn(
-            "worker", [this] { work(); }, ThreadRole::runtime)) {}
+        worker_(world.platform.spawn("worker", [this] { work(); }, ThreadRole::runtime)) {}
   ~WorkerPopsBeforeRunning() override {
     held.lock()->stopping = true;
     changed.notify_all();

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "dagwright/models/cost_model.hpp"
@@ -46,7 +47,7 @@ TEST(Fit, FindsCostsThroughAMaximumAndShrugsOffAnOutlier) {
   FitProblem problem{{100, 100, 100}, times({3000, 700, 0}), Numbers(6, 1)};
   problem.measured.back() *= 2;
   problem.predict = [&](std::vector<Numbers> sets) {
-    std::transform(sets.begin(), sets.end(), sets.begin(), times);
+    std::ranges::transform(sets, sets.begin(), times);
     return sets;
   };
   EXPECT_THAT(fit(problem),

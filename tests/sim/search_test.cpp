@@ -184,7 +184,7 @@ TEST(Search, ShowsThatNestedReadersNeedReaderPreference) {
                          [&](const World& world) {
                            SharedMutex mutex(world.platform, preference);
                            const ThreadId writer =
-                               world.platform.spawn("writer", [&] { const std::lock_guard lock(mutex); });
+                               world.platform.spawn("writer", [&] { const std::scoped_lock lock(mutex); });
                            for (int depth = 0; depth < 2; ++depth) mutex.lock_shared();
                            for (int depth = 0; depth < 2; ++depth) mutex.unlock_shared();
                            world.platform.join(writer);

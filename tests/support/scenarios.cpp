@@ -32,7 +32,7 @@ std::vector<std::string> workload_names() {
   std::vector<std::string> names;
   for (const auto& file : std::filesystem::directory_iterator(source_dir() / "scenarios/workloads"))
     names.push_back(file.path().stem());
-  std::sort(names.begin(), names.end());
+  std::ranges::sort(names);
   return names;
 }
 
@@ -80,7 +80,7 @@ std::string input_error_of(const std::function<void()>& action) {
 }
 
 std::string as_test_name(std::string text) {
-  std::replace(text.begin(), text.end(), '-', '_');
+  std::ranges::replace(text, '-', '_');
   return text;
 }
 

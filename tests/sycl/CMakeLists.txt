@@ -1,3 +1,6 @@
+# nvcc compiles these too.
+set(CMAKE_CXX_STANDARD 20)
+
 set(kernel_sources buffer_test.cpp kernel_test.cpp queue_test.cpp random_program.cpp)
 
 dagwright_test(sycl_tests ${kernel_sources} random_program_test.cpp)

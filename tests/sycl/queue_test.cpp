@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <filesystem>
@@ -40,7 +41,7 @@ SYCL_TEST(SyclQueue, ASubmissionReturnsWhileItsCommandWaits) {
   sycl::event added;
   {
     const sycl::host_accessor held(buffer);
-    std::fill(held.begin(), held.end(), 1);
+    std::ranges::fill(held, 1);
     added = add_to_each(queue, buffer, 1);
     EXPECT_FALSE(is_complete(added));
     EXPECT_EQ(held[0], 1);
@@ -185,9 +186,11 @@ SYCL_TEST(SyclErrors, GoToTheQueuesHandlerOrElseItsContextsOnce) {
     EXPECT_EQ(to_queue, 2U);
     throw_from_host_task(unhandled).wait_and_throw();
     EXPECT_EQ(to_context, 1U);
+    unhandled.ext_oneapi_submit_barrier(throw_from_host_task(handled)).wait_and_throw();
+    EXPECT_EQ(to_queue, 3U);
     throw_from_host_task(handled).wait();
   }
-  EXPECT_EQ(to_queue, 3U);
+  EXPECT_EQ(to_queue, 4U);
 }
 
 SYCL_TEST(SyclErrors, ThatComeAfterTheirQueueHasGoneReachItsContext) {
@@ -228,6 +231,13 @@ SYCL_TEST(SyclDevice, IsFoundByTheSelectorsThatFitIt) {
   EXPECT_FALSE(finds([](const sycl::device& /*candidate*/) { return -1; }));
   EXPECT_EQ(sycl::platform::get_platforms().at(0).get_devices(), std::vector{device});
   EXPECT_GT(device.get_info<sycl::info::device::max_compute_units>(), 0U);
+}
+
+SYCL_TEST(SyclEvent, WithNoCommandIsCompleteAndEqualsOnlyItsCopies) {
+  const std::vector<sycl::event> copies(2, sycl::event());
+  EXPECT_TRUE(is_complete(copies[0]));
+  EXPECT_EQ(copies[0], copies[1]);
+  EXPECT_NE(copies[0], sycl::event());
 }
 
 SYCL_TEST(SyclEvent, HasOrderedTimesOnlyOnAProfilingQueue) {

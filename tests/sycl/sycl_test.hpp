@@ -6,7 +6,7 @@
 
 /// nvcc allows no kernel in a private member function, which a test's body is.
 #define SYCL_TEST(suite, name)                                                      \
-  void suite##name(sycl::queue& queue);                                             \
+  static void suite##name(sycl::queue& queue);                                      \
   TEST(suite, name) {                                                               \
     if (const std::string why = why_no_device(); !why.empty()) GTEST_SKIP() << why; \
     sycl::queue queue;                                                              \

@@ -31,7 +31,7 @@ Summary summary_of(const std::vector<Residual>& residuals) {
     spreads.push_back(residual.spread);
   }
   return {studies::quantile(errors, 0.5), studies::quantile(spreads, 0.5),
-          residuals[std::max_element(errors.begin(), errors.end()) - errors.begin()]};
+          residuals[std::ranges::max_element(errors) - errors.begin()]};
 }
 
 void print_groups(const std::vector<Residual>& residuals) {

@@ -90,6 +90,7 @@ ExitCode check_command(const CheckArguments& arguments, const CommonArguments& c
   const auto expectations =
       arguments.expectations ? std::optional(studies::Expectations(*arguments.expectations)) : std::nullopt;
   std::vector<scenarios::Scenario> files;
+  files.reserve(arguments.files.size());
   for (const std::string& file : arguments.files)
     files.push_back(scenarios::load_scenario(file, settings.params));
 

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <functional>
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "run_output.hpp"
 
@@ -23,6 +24,7 @@ struct Counter {
 /// Driver calls first, since they cost the most.
 std::vector<Counter> all_counters() {
   std::vector<Counter> counters;
+  counters.reserve(driver_call_names.size());
   for (std::size_t call = 0; call < driver_call_names.size(); ++call)
     counters.push_back(
         {driver_call_names[call], [call](const auto& play) { return play.driver_calls.values[call]; }});
@@ -50,12 +52,12 @@ std::vector<Counter> telling_counters(const Ranking& trials) {
     for (const Trial& trial : trials) {
       if (trial.completed()) values.push_back(per_command(trial, counters[index]));
     }
-    const auto [least, most] = std::minmax_element(values.begin(), values.end());
+    const auto [least, most] = std::ranges::minmax_element(values);
     if (!values.empty() && *most - *least >= least_spread)
       weights.emplace_back(
           (*most - *least) * (index < driver_call_names.size() ? weight_of_a_driver_call : 1), index);
   }
-  std::sort(weights.rbegin(), weights.rend());
+  std::ranges::sort(std::views::reverse(weights));
   std::vector<Counter> telling;
   for (std::size_t place = 0; place < std::min(weights.size(), most_shown); ++place)
     telling.push_back(counters[weights[place].second]);
@@ -63,8 +65,8 @@ std::vector<Counter> telling_counters(const Ranking& trials) {
 }
 
 bool differs_within(const Ranking& trials, std::size_t axis) {
-  return std::any_of(trials.begin(), trials.end(),
-                     [&](const Trial& trial) { return trial.variant[axis] != trials.front().variant[axis]; });
+  return std::ranges::any_of(
+      trials, [&](const Trial& trial) { return trial.variant[axis] != trials.front().variant[axis]; });
 }
 
 std::string ratio_text(const Trial& trial, bool is_fastest) {

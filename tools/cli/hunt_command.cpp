@@ -27,7 +27,6 @@ HuntRequest request_of(const HuntArguments& arguments, const CommonArguments& co
                      "; --set takes policy.OPTION or model.COST");
   }
   HuntRequest request{.machine = settings.machine, .keeps_going = arguments.all, .samples = arguments.sample};
-  // Not in the braces: if that throws, GCC 12 destroys the defaults of `space` twice.
   request.shard = parse_shard(arguments.shard);
   request.space.steps =
       static_cast<std::uint32_t>(parse_option("--commands", arguments.commands, 1, max_steps));

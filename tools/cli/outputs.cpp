@@ -39,7 +39,7 @@ void require_safe_outputs(const Paths& outputs, Paths inputs) {
     const fs::path folder = fs::path(formats::destination_of(path)).parent_path();
     if (!is_directory(folder, ignored)) refuse("its folder does not exist");
     if (access(folder.c_str(), W_OK) != 0) refuse(std::generic_category().message(errno));
-    if (std::any_of(inputs.begin(), inputs.end(), is_the_same)) refuse("it is an input, which would be lost");
+    if (std::ranges::any_of(inputs, is_the_same)) refuse("it is an input, which would be lost");
     if (std::any_of(outputs.begin(), output, is_the_same)) refuse("it is named for two outputs");
   }
 }

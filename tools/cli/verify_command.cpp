@@ -38,10 +38,9 @@ const char* order_text(const Row& row) {
 }
 
 bool is_misranked(const Verification& verification, std::size_t row) {
-  return std::any_of(verification.pairs.begin(), verification.pairs.end(),
-                     [&](const Verification::Pair& pair) {
-                       return !pair.ranked_alike && (pair.faster == row || pair.slower == row);
-                     });
+  return std::ranges::any_of(verification.pairs, [&](const Verification::Pair& pair) {
+    return !pair.ranked_alike && (pair.faster == row || pair.slower == row);
+  });
 }
 
 Json rows_json(const Verification& verification, const std::string& model) {

@@ -31,13 +31,13 @@ void Journal::begin(const World& world, bool simulated) {
 }
 
 void Journal::note_hang() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   file_.add(journal::Hung{});
   file_.commit();
 }
 
 bool Journal::has_ended() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return phase_ == Phase::ended;
 }
 
@@ -90,7 +90,7 @@ void Journal::add_step(const journal::Part& part) {
 }
 
 void Journal::write(const journal::Part& part) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   add_step(part);
 }
 
@@ -116,7 +116,7 @@ void Journal::read_timings(bool all) {
 
 void Journal::queue_created(QueueId queue, const QueueOptions& options) {
   ForwardingObserver::queue_created(queue, options);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   devices_[queue] = options.device;
   add_step(journal::QueueMade{queue, options});
 }
@@ -133,7 +133,7 @@ void Journal::allocated(const void* memory, std::size_t bytes, MemoryKind kind, 
 
 void Journal::freed(const void* memory) {
   ForwardingObserver::freed(memory);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   count_work(own());
   add_step(journal::Freed{address_of(memory)});
 }
@@ -145,7 +145,7 @@ void Journal::flushed(QueueId queue) {
 
 void Journal::queried(CommandId command) {
   ForwardingObserver::queried(command);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (own().queried.insert(command).second) {
     add_step(journal::Queried{command});
   } else {
@@ -168,7 +168,7 @@ Stopwatch* Journal::stopwatch_for(const Command& command, DeviceId device) {
 
 void Journal::submitted(ThreadId thread, const Command& command) {
   ForwardingObserver::submitted(thread, command);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const rules::Submission what = rules::Submission::of(command);
   journal::Submitted entry{what.id, what.kind, what.queue, file_.number_of(std::string(what.label)),
                            place_of(what.origin)};
@@ -201,13 +201,13 @@ void Journal::submitted(ThreadId thread, const Command& command) {
 
 void Journal::issued(CommandId command) {
   ForwardingObserver::issued(command);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (auto timing = unissued_.extract(command)) issued_.emplace_back(command, std::move(timing.mapped()));
 }
 
 void Journal::started_on_host(ThreadId thread, CommandId command) {
   ForwardingObserver::started_on_host(thread, command);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (accessors_.contains(command)) return;
   Thread& runner = own();
   runner.task = command;
@@ -218,7 +218,7 @@ void Journal::started_on_host(ThreadId thread, CommandId command) {
 void Journal::finished(CommandId command) {
   const Nanoseconds now_ns = world_->platform.now();
   ForwardingObserver::finished(command);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (accessors_.erase(command) != 0) return add_step(journal::Released{command});
   if (const auto began = host_tasks_began_ns_.extract(command)) {
     // The steps of a task that called the runtime hold all its time.
@@ -236,7 +236,7 @@ void Journal::finished(CommandId command) {
 
 void Journal::blocked(ThreadId thread, const Wait& wait) {
   ForwardingObserver::blocked(thread, wait);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   count_work(own());
   if (is_meant_to_block(wait.kind) && wait.kind != Wait::Kind::accessor && !is_programs_own(wait.kind))
     add_step(journal::Waited{wait.kind, wait.object, place_of(wait.origin)});
@@ -244,14 +244,14 @@ void Journal::blocked(ThreadId thread, const Wait& wait) {
 
 void Journal::unblocked(ThreadId thread) {
   ForwardingObserver::unblocked(thread);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   read_timings(false);
   own().left_at_ns = world_->platform.now();
 }
 
 void Journal::runtime_ending() {
   ForwardingObserver::runtime_ending();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   read_timings(true);
   phase_ = Phase::ending;
 }
@@ -259,7 +259,7 @@ void Journal::runtime_ending() {
 void Journal::runtime_ended() {
   stop_patrol();
   ForwardingObserver::runtime_ended();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   phase_ = Phase::ended;
   read_timings(true);
   timers_.clear();
@@ -267,7 +267,7 @@ void Journal::runtime_ended() {
 
 void Journal::tidies_up(ThreadId thread) {
   ForwardingObserver::tidies_up(thread);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   own().tidies_up = true;
 }
 

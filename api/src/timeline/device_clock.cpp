@@ -7,8 +7,8 @@ namespace dagwright {
 void move_to_host_clock(std::vector<Stamp*> stamps) {
   constexpr double drift = 200e-6;
   if (stamps.empty()) return;
-  std::sort(stamps.begin(), stamps.end(),
-            [](const Stamp* one, const Stamp* other) { return one->time_ns < other->time_ns; });
+  std::ranges::sort(stamps,
+                    [](const Stamp* one, const Stamp* other) { return one->time_ns < other->time_ns; });
   // Offsets are taken from the first, so that a double holds them exactly.
   const Nanoseconds first_offset_ns = stamps[0]->asked_at_ns - stamps[0]->time_ns;
   std::vector<double> offsets_ns;

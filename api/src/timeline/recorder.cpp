@@ -44,13 +44,13 @@ std::uint32_t Recorder::command_of(CommandId id) const {
 }
 
 std::uint32_t Recorder::add_stream(DeviceId device) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   timeline_.streams.push_back(device);
   return count_of(timeline_.streams) - 1;
 }
 
 std::uint32_t Recorder::begin_call(DriverCall kind) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!has_room()) return Timeline::none;
   const std::uint32_t thread = thread_of(platform_->current_thread()).index;
   const Nanoseconds now_ns = platform_->now();
@@ -60,12 +60,12 @@ std::uint32_t Recorder::begin_call(DriverCall kind) {
 
 void Recorder::end_call(std::uint32_t call) {
   const Nanoseconds now_ns = platform_->now();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (call != Timeline::none) timeline_.calls[call].time.end_ns = now_ns;
 }
 
 std::uint32_t Recorder::add_operations(std::uint32_t call, std::uint32_t stream, const Batch& batch) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const std::uint32_t first = count_of(timeline_.operations);
   const std::uint32_t index = batch.nodes.size() > 1 ? count_of(timeline_.batches) : Timeline::none;
   for (const Batch::Node& node : batch.nodes) {
@@ -75,13 +75,13 @@ std::uint32_t Recorder::add_operations(std::uint32_t call, std::uint32_t stream,
   }
   if (index == Timeline::none) return first;
   std::vector edges(batch.edges.begin(), batch.edges.end());
-  std::sort(edges.begin(), edges.end(), [](Batch::Edge one, Batch::Edge other) { return one.to < other.to; });
+  std::ranges::sort(edges, [](Batch::Edge one, Batch::Edge other) { return one.to < other.to; });
   timeline_.batches.push_back({first, count_of(timeline_.operations) - first, std::move(edges)});
   return first;
 }
 
 void Recorder::set_execution(std::uint32_t operation, rules::Interval time) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   Timeline::Operation& done = timeline_.operations[operation];
   // An idle stream passes the first stamp before the operation has been given to it. A copy may run in its
   // call.
@@ -92,7 +92,7 @@ void Recorder::set_execution(std::uint32_t operation, rules::Interval time) {
 
 void Recorder::queue_created(QueueId queue, const QueueOptions& options) {
   ForwardingObserver::queue_created(queue, options);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   ordering_.add_queue(queue, options.in_order);
   while (timeline_.queues.size() <= index_of(queue))
     timeline_.queues.push_back(std::to_string(timeline_.queues.size()));
@@ -100,7 +100,7 @@ void Recorder::queue_created(QueueId queue, const QueueOptions& options) {
 
 void Recorder::submitted(ThreadId thread, const Command& command) {
   ForwardingObserver::submitted(thread, command);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!has_room()) return;
   const rules::Submission what = rules::Submission::of(command);
   Thread& submitter = thread_of(thread);
@@ -124,7 +124,7 @@ void Recorder::started(CommandId command) {
 
 void Recorder::started_on_host(ThreadId thread, CommandId command) {
   ForwardingObserver::started_on_host(thread, command);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const std::uint32_t index = command_of(command);
   if (index == Timeline::none) return;
   timeline_.commands[index].runner = thread_of(thread).index;
@@ -149,7 +149,7 @@ void Recorder::finished(CommandId command) {
 
 void Recorder::blocked(ThreadId thread, const Wait& wait) {
   ForwardingObserver::blocked(thread, wait);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   Thread& waiter = thread_of(thread);
   const bool names_a_command = wait.kind != Wait::Kind::queue && wait.kind != Wait::Kind::buffer;
   const std::uint32_t object =
@@ -162,7 +162,7 @@ void Recorder::blocked(ThreadId thread, const Wait& wait) {
 
 void Recorder::unblocked(ThreadId thread) {
   ForwardingObserver::unblocked(thread);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   Thread& waiter = thread_of(thread);
   waiter.wait.time.end_ns = platform_->now();
   if (waiter.submitting != Timeline::none)
@@ -172,7 +172,7 @@ void Recorder::unblocked(ThreadId thread) {
 
 void Recorder::signalled(std::uint64_t object) {
   ForwardingObserver::signalled(object);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   const Thread& self = thread_of(platform_->current_thread());
   for (auto& [id, other] : threads_) {
     if (is_programs_own(other.wait.kind) && other.awaited == object)
@@ -182,7 +182,7 @@ void Recorder::signalled(std::uint64_t object) {
 
 void Recorder::named(Named kind, std::uint64_t id, std::string_view name) {
   ForwardingObserver::named(kind, id, name);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (kind == Named::thread) timeline_.threads[thread_of(ThreadId{id}).index] = name;
   if (kind == Named::queue) timeline_.queues.at(id) = name;
 }

@@ -41,7 +41,7 @@ auto RecordingDriver::noted(DriverCall kind, const Call& call) {
 }
 
 RecordingDriver::StreamState& RecordingDriver::state_of(Stream stream) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return *streams_.at(stream);
 }
 
@@ -143,7 +143,7 @@ Nanoseconds RecordingDriver::report_times() {
 Stream RecordingDriver::do_create_stream(DeviceId device, Priority priority) {
   const Stream stream =
       noted(DriverCall::stream_create, [&] { return real_.create_stream(device, priority); });
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   StreamState& state = states_.emplace_back(StreamState{recorder_.add_stream(device), device});
   streams_[stream] = &state;
   if (!traits().timed_events) return stream;

@@ -25,7 +25,7 @@ void on_interrupt(int /*signal*/) {
 InterruptListener::InterruptListener() {
   if (listening_process.exchange(getpid()) != getpid()) listeners = 0;
   ++listeners;
-  struct sigaction action {};
+  struct sigaction action{};
   if (interrupted || sigaction(SIGINT, nullptr, &action) != 0 || action.sa_handler != SIG_DFL) return;
   action.sa_handler = on_interrupt;
   action.sa_flags = SA_RESETHAND | SA_RESTART;

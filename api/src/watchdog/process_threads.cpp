@@ -54,7 +54,7 @@ std::uint64_t times_asleep(pid_t thread) {
 std::optional<std::uint64_t> sleep_of_all_but(const std::set<pid_t>& excepted) {
   const std::set<pid_t> threads = all_threads();
   if (threads.empty()) return std::nullopt;
-  const std::lock_guard lock(service_threads().mutex);
+  const std::scoped_lock lock(service_threads().mutex);
   std::uint64_t sum = 0;
   for (const pid_t id : threads) {
     if (excepted.contains(id) || service_threads().ids.contains(id)) continue;
@@ -70,11 +70,10 @@ ServiceThreadScope::ServiceThreadScope() : before_(all_threads()) {}
 
 ServiceThreadScope::~ServiceThreadScope() {
   const std::set<pid_t> now = all_threads();
-  const std::lock_guard lock(service_threads().mutex);
+  const std::scoped_lock lock(service_threads().mutex);
   std::set<pid_t>& known = service_threads().ids;
   std::erase_if(known, [&](pid_t id) { return !now.contains(id); });
-  std::set_difference(now.begin(), now.end(), before_.begin(), before_.end(),
-                      std::inserter(known, known.end()));
+  std::ranges::set_difference(now, before_, std::inserter(known, known.end()));
 }
 
 std::chrono::nanoseconds ProcessSleep::look(const std::set<pid_t>& excepted) {

@@ -39,14 +39,14 @@ std::uint64_t Watch::count_alive() {
 
 [[gnu::noinline]] Watch::Thread& Watch::enrol() {
   thread_local const pid_t system_id = gettid();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   Thread& thread = threads_[ThreadId{pthread_self()}];
   thread.system_id = system_id;
   return thread;
 }
 
 void Watch::queue_created(QueueId queue, const QueueOptions& options) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   commands_.add_queue(queue, options.in_order);
 }
 
@@ -84,7 +84,7 @@ void Watch::started_on_host(ThreadId thread, CommandId command) {
   const bool is_accessor =
       self.kind.load(relaxed) == Wait::Kind::accessor && self.object.load(relaxed) == index_of(command);
   if (!is_accessor) return self.running.store(command, release);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   accessor_holders_[command] = thread;
 }
 
@@ -97,7 +97,7 @@ void Watch::finished(CommandId command) {
 void Watch::blocked(ThreadId /*thread*/, const Wait& wait) {
   Thread& self = own();
   if (is_programs_own(wait.kind)) {
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     self.awaited_name = wait.name;
   }
   self.kind.store(wait.kind, release);
@@ -115,46 +115,45 @@ void Watch::unblocked(ThreadId /*thread*/) {
 
 void Watch::runtime_ended() {
   // A report in the making reads labels, which may go with the runtime.
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   ended_ = true;
   ++watches_ended;
 }
 
 bool Watch::has_ended() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return ended_;
 }
 
 void Watch::named(Named kind, std::uint64_t id, std::string_view name) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   names_[{kind, id}] = name;
 }
 
 void Watch::tidies_up(ThreadId /*thread*/) {
   Thread& self = own();
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   self.tidies_up = true;
 }
 
 void Watch::lock_taken(ThreadId thread, std::uint64_t lock) {
-  const std::lock_guard guard(mutex_);
+  const std::scoped_lock guard(mutex_);
   lock_owners_[lock] = thread;
 }
 
 void Watch::lock_dropped(std::uint64_t lock) {
-  const std::lock_guard guard(mutex_);
+  const std::scoped_lock guard(mutex_);
   lock_owners_.erase(lock);
 }
 
 bool Watch::holds_something(ThreadId id, const Thread& thread) const {
   const auto is_its = [&](const auto& held) { return held.second == id; };
-  return thread.running != CommandId::none ||
-         std::any_of(accessor_holders_.begin(), accessor_holders_.end(), is_its) ||
-         std::any_of(lock_owners_.begin(), lock_owners_.end(), is_its);
+  return thread.running != CommandId::none || std::ranges::any_of(accessor_holders_, is_its) ||
+         std::ranges::any_of(lock_owners_, is_its);
 }
 
 Watch::Glimpse Watch::glimpse() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   read_logs();
   const std::uint64_t read = commands_.read();
   glimpses_stuck_ =
@@ -179,7 +178,7 @@ Watch::Glimpse Watch::glimpse() {
 }
 
 rules::WaitForGraph Watch::graph_of(const std::vector<Waiter>& waiters, bool trusts_holders) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (ended_) return {};
   read_logs();
   commands_.absorb();

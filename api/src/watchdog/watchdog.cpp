@@ -51,7 +51,7 @@ Watchdog::~Watchdog() {
 }
 
 Observer& Watchdog::new_watch() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   watched_.remove_if([](Watched& watched) { return watched.watch.has_ended(); });
   return watched_.emplace_back().watch;
 }
@@ -75,7 +75,7 @@ void Watchdog::look_at(Watched& watched) {
   const Watch::Glimpse earlier = std::exchange(watched.last, watched.watch.glimpse());
   std::vector<Watch::Waiter> stuck = watched.last.waiters;
   std::erase_if(stuck, [&](const Watch::Waiter& waiter) {
-    return std::find(earlier.waiters.begin(), earlier.waiters.end(), waiter) == earlier.waiters.end();
+    return std::ranges::find(earlier.waiters, waiter) == earlier.waiters.end();
   });
   if (watched.last.activity != earlier.activity || stuck.empty()) {
     watched.active_at = Clock::now();
@@ -102,7 +102,7 @@ void Watchdog::look_at(Watched& watched) {
 
 bool Watchdog::is_deadlocked(Watched& watched, const std::vector<Watch::Waiter>& stuck) {
   std::vector<Watch::Waiter> holders;
-  std::copy_if(stuck.begin(), stuck.end(), std::back_inserter(holders), could_be_in_a_cycle);
+  std::ranges::copy_if(stuck, std::back_inserter(holders), could_be_in_a_cycle);
   // A cycle closes only when a thread that holds something begins to wait.
   if (holders != watched.examined) {
     watched.examined = holders;

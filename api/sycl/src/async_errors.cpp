@@ -26,7 +26,7 @@ AsyncErrors::~AsyncErrors() {
 }
 
 void AsyncErrors::add(std::exception_ptr error) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (heir_) return heir_->add(std::move(error));
   errors_.push_back(std::move(error));
 }

@@ -42,7 +42,7 @@ struct Ending {
 template <class Act>
 void end_buffer(size_t bytes, bool now, Act act) {
   if (!now || current_duty == Duty::destroying_captures)
-    return Session::get().release_later(bytes, [kept = std::make_shared<Act>(std::move(act))] { (*kept)(); });
+    return Session::get().release_later(bytes, std::move(act));
   try {
     act();
   } catch (const dagwright::Error& error) {
@@ -99,7 +99,7 @@ buffer_state* lasting_state_of(buffer_state& buffer) {
   if (!buffer.is_sub_buffer) return &buffer;
   SharedStorage& storage = *buffer.storage;
   const dagwright::ByteRange bytes = buffer.range ? read(*buffer.range).range : dagwright::ByteRange{};
-  const std::lock_guard lock(storage.mutex);
+  const std::scoped_lock lock(storage.mutex);
   const auto [entry, is_new] = storage.ranges_of_placeholders.try_emplace({bytes.begin, bytes.end});
   if (is_new) {
     entry->second.storage = {std::shared_ptr<void>(), &storage};
@@ -181,15 +181,6 @@ std::shared_ptr<void> acquire(const buffer_use& use, origin where) {
 
 void* host_address_of(buffer_state& buffer) {
   return buffer.range ? allocating([&] { return buffer.range->address_on_host(); }) : nullptr;
-}
-
-unsigned next_accessor_number() {
-  // Each thread takes numbers a block at a time.
-  constexpr unsigned block = 1024;
-  static std::atomic<unsigned> taken = 0;
-  thread_local unsigned next = 0;
-  if (next % block == 0) next = taken.fetch_add(block, std::memory_order_relaxed) + 1;
-  return next++;
 }
 
 }  // namespace sycl::detail

@@ -63,7 +63,7 @@ void command_draft::note_captured(buffer_state& buffer) { requirement_for(buffer
 void command_draft::follow(const event& earlier) {
   if (earlier.token({}).command != 0) {
     const std::shared_ptr<event_details>& details = earlier.details({});
-    dependencies_.push_back({earlier.token({}), details, details->profile});
+    dependencies_.push_back({earlier.token({}), details, details->errors, details->profile});
   }
 }
 

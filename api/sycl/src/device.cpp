@@ -67,10 +67,10 @@ detail::aspect_filter aspect_selector(const std::vector<aspect>& needed, const s
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define ANSWER(subject, descriptor, ...)                                            \
-  auto info::subject::descriptor::of(const sycl::subject& /*asked*/)->return_type { \
-    [[maybe_unused]] const Session& session = Session::get();                       \
-    return __VA_ARGS__;                                                             \
+#define ANSWER(subject, descriptor, ...)                                              \
+  auto info::subject::descriptor::of(const sycl::subject& /*asked*/) -> return_type { \
+    [[maybe_unused]] const Session& session = Session::get();                         \
+    return __VA_ARGS__;                                                               \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 ANSWER(platform, name, "dagwright")

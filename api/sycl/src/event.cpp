@@ -8,6 +8,18 @@ namespace sycl {
 using detail::Session;
 using detail::to_runtime;
 
+namespace {
+
+/// Those of its own queue, and of the queues of the events that it was given.
+void deliver_errors(const event& complete) {
+  const std::shared_ptr<detail::event_details>& details = complete.details({});
+  if (!details) return;
+  for (const detail::Dependency& earlier : details->dependencies) earlier.errors->deliver();
+  details->errors->deliver();
+}
+
+}  // namespace
+
 std::vector<event> event::get_wait_list() const {
   std::vector<event> listed;
   if (!details_) return listed;
@@ -15,7 +27,7 @@ std::vector<event> event::get_wait_list() const {
     std::shared_ptr<detail::event_details> details = earlier.details.lock();
     if (!details)
       details =
-          std::make_shared<detail::event_details>(detail::event_details{details_->errors, earlier.profile});
+          std::make_shared<detail::event_details>(detail::event_details{earlier.errors, earlier.profile});
     listed.emplace_back(earlier.token, std::move(details));
   }
   return listed;
@@ -28,7 +40,7 @@ void event::wait(detail::origin where) const {
 
 void event::wait_and_throw(detail::origin where) const {
   wait(where);
-  if (details_) details_->errors->deliver();
+  deliver_errors(*this);
 }
 
 void event::wait(const std::vector<event>& events, detail::origin where) {
@@ -37,9 +49,7 @@ void event::wait(const std::vector<event>& events, detail::origin where) {
 
 void event::wait_and_throw(const std::vector<event>& events, detail::origin where) {
   wait(events, where);
-  for (const event& awaited : events) {
-    if (awaited.details_) awaited.details_->errors->deliver();
-  }
+  for (const event& awaited : events) deliver_errors(awaited);
 }
 
 detail::events::events(const std::vector<event>& list) : events({}, list.data(), list.size()) {}

@@ -16,6 +16,7 @@ class Profile;
 struct Dependency {
   event_token token;
   std::weak_ptr<event_details> details;
+  std::shared_ptr<AsyncErrors> errors;
   std::shared_ptr<Profile> profile;
 };
 using Dependencies = boost::container::small_vector<Dependency, 1>;

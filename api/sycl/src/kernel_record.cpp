@@ -70,7 +70,7 @@ void find_native_function(const kernel_type& type, bool wide, dagwright::KernelD
 
 [[gnu::noinline]] kernel_record& make_record(kernel_type& type, bool wide, origin where) {
   static std::mutex mutex;
-  const std::lock_guard lock(mutex);
+  const std::scoped_lock lock(mutex);
   const std::atomic_ref published(type.records[wide ? 1 : 0]);
   if (kernel_record* const earlier = published) return *earlier;
   auto record = std::make_unique<kernel_record>();

@@ -28,19 +28,19 @@ dagwright::Stopwatch& Profile::stopwatch() {
 }
 
 void Profile::keep_while_timed(std::shared_ptr<Profile> profile) {
-  const std::lock_guard lock(timers().mutex);
+  const std::scoped_lock lock(timers().mutex);
   std::deque<std::shared_ptr<Profile>>& running = timers().running;
   running.push_back(std::move(profile));
   while (running.size() > 1 && running.front()->settle()) running.pop_front();
 }
 
 void Profile::set(dagwright::rules::Interval measured) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   interval_ = measured;
 }
 
 bool Profile::settle() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (!timing_) return true;
   if (!timing_->has_ended()) return false;
   interval_ = *timing_->read();
@@ -51,7 +51,7 @@ bool Profile::settle() {
 dagwright::rules::Interval Profile::read() {
   // The runtime may learn of the command's end a moment before the stopwatch has been told to stop.
   Session::get().runtime().world().platform.poll_until([&] { return settle(); });
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return interval_;
 }
 

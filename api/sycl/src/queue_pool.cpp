@@ -5,7 +5,7 @@
 namespace sycl::detail {
 
 dagwright::Queue QueuePool::take(const dagwright::QueueOptions& options) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (const auto reused = drained_.extract({options.in_order, options.priority})) return reused.mapped();
   return all_.emplace_back(Session::get().runtime().make_queue(options));
 }
@@ -25,14 +25,14 @@ void QueuePool::give_back(dagwright::Queue queue, const dagwright::QueueOptions&
       bytes_of_a_queue,
       [this, oldest] {
         oldest.first.wait({});
-        const std::lock_guard guard(mutex_);
+        const std::scoped_lock guard(mutex_);
         drained_.emplace(oldest.second, oldest.first);
       },
       Reaper::Pause::briefly);
 }
 
 std::vector<dagwright::Queue> QueuePool::all() {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   return all_;
 }
 

@@ -17,7 +17,7 @@ constexpr std::size_t bytes_of_a_job = std::size_t{64} << 10;
 
 }  // namespace
 
-void Reaper::add(std::size_t bytes, std::function<void()> release, Pause pause) {
+void Reaper::add(std::size_t bytes, std::move_only_function<void()> release, Pause pause) {
   std::unique_lock lock(mutex_);
   if (!std::exchange(has_started_, true)) std::thread([this] { serve(); }).detach();
   if (pause != Pause::never && bytes_waiting_ > most_bytes_waiting) {

@@ -18,13 +18,13 @@ class Reaper {
   /// How long `add` blocks while much is waiting to be freed.
   enum class Pause : std::uint8_t { never, briefly, until_there_is_room };
 
-  void add(std::size_t bytes, std::function<void()> release, Pause pause);
+  void add(std::size_t bytes, std::move_only_function<void()> release, Pause pause);
   void drain();
 
  private:
   struct Job {
     std::size_t bytes;
-    std::function<void()> release;
+    std::move_only_function<void()> release;
   };
 
   [[noreturn]] void serve();

@@ -48,6 +48,15 @@ dagwright::Machine open_machine(dagwright::DeviceChoice& choice) {
 
 bool note_gpu_kernels() { return program_has_gpu_kernels = true; }
 
+unsigned next_object_number() {
+  // Each thread takes numbers a block at a time.
+  constexpr unsigned block = 1024;
+  static std::atomic<unsigned> taken = 0;
+  thread_local unsigned next = 0;
+  if (next % block == 0) next = taken.fetch_add(block, std::memory_order_relaxed) + 1;
+  return next++;
+}
+
 backend active_backend() noexcept {
   try {
     return Session::get().is_on_gpu() ? backend::cuda : backend::host;
@@ -82,7 +91,8 @@ std::size_t Session::local_memory_bytes() const {
   return is_on_gpu_ ? 48 << 10 : 1 << 20;
 }
 
-void Session::release_later(std::size_t bytes, std::function<void()> release, Reaper::Pause longest) {
+void Session::release_later(std::size_t bytes, std::move_only_function<void()> release,
+                            Reaper::Pause longest) {
   // As in a submission, a pause is safe only behind work that needs nothing more from the host.
   const bool may_pause = current_duty == Duty::none && accessors_held == 0 && host_tasks_pending == 0;
   reaper_.add(bytes, std::move(release), may_pause ? longest : Reaper::Pause::never);

@@ -31,7 +31,7 @@ class Session {
   QueuePool& queues() { return queues_; }
 
   /// Has another thread run `release`, which waits for commands and then frees about `bytes`.
-  void release_later(std::size_t bytes, std::function<void()> release,
+  void release_later(std::size_t bytes, std::move_only_function<void()> release,
                      Reaper::Pause longest = Reaper::Pause::until_there_is_room);
 
   /// Makes the wait for all commands come before the exit handlers that have been registered so far.

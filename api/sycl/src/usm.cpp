@@ -58,7 +58,7 @@ void* detail::allocate(size_t count, size_t element_bytes, size_t alignment, usm
                                                                            : MemoryKind::shared);
     void* memory = block;
     std::align(alignment, bytes, memory, room);
-    const std::lock_guard lock(allocations().mutex);
+    const std::scoped_lock lock(allocations().mutex);
     allocations().by_start[reinterpret_cast<std::uintptr_t>(memory)] = {block, bytes, kind,
                                                                         owner.identity({})};
     return memory;
@@ -69,7 +69,7 @@ void* detail::allocate(size_t count, size_t element_bytes, size_t alignment, usm
 
 usm::alloc detail::kind_of(const void* memory, const context* owner) {
   const auto address = reinterpret_cast<std::uintptr_t>(memory);
-  const std::lock_guard lock(allocations().mutex);
+  const std::scoped_lock lock(allocations().mutex);
   const auto found = allocations().by_start.lower_bound(address);
   const bool is_within =
       found != allocations().by_start.end() && address - found->first < found->second.bytes;

@@ -12,8 +12,7 @@ namespace {
 WaitForGraph name_a_stuck_op(const Program& program, const ProgramGraph& graph) {
   std::vector<bool> comes(num_vertices(graph.waits_for));
   for (const ProgramGraph::Moment moment : graph.order) comes[moment] = true;
-  const auto stuck =
-      static_cast<ProgramGraph::Moment>(std::find(comes.begin(), comes.end(), false) - comes.begin());
+  const auto stuck = static_cast<ProgramGraph::Moment>(std::ranges::find(comes, false) - comes.begin());
   return {{{describe_op(program, ProgramGraph::op_of(stuck)),
             {},
             "never ends; use smaller params to see what it waits for",

@@ -48,8 +48,8 @@ class Reachability {
     std::uint32_t lowest = never;
     for (const G::Moment moment : earlier) lowest = std::min(lowest, rank_[moment]);
     walk(later, lowest, [](G::Moment /*moment*/) { return false; });
-    const auto missed = std::find_if(earlier.begin(), earlier.end(),
-                                     [&](G::Moment moment) { return visited_in_[moment] != walks_; });
+    const auto missed =
+        std::ranges::find_if(earlier, [&](G::Moment moment) { return visited_in_[moment] != walks_; });
     return missed == earlier.end() ? std::nullopt : std::optional(*missed);
   }
 
@@ -140,7 +140,7 @@ class RaceFinder {
 
 RaceSearch find_race(const Program& program, const ProgramGraph& graph, const Limits& limits) {
   const auto is_tracked = [&](const Program::Use& use) { return program.is_tracked(use); };
-  if (std::all_of(program.uses.begin(), program.uses.end(), is_tracked)) return {};
+  if (std::ranges::all_of(program.uses, is_tracked)) return {};
   RaceFinder finder(program, graph);
   for (const G::Moment moment : graph.order) {
     const OpIndex op = G::op_of(moment);

@@ -1,6 +1,7 @@
 #include "ideal_run.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "dagwright/rules/monitor.hpp"
@@ -89,8 +90,8 @@ bool IdealRun::may_hang(const std::vector<ActorId>& movable) const {
   if (promises_.starts_unasked || actors_.empty() || is_command(actors_.begin()->first))
     return movable.empty() && !finished();
   const CommandSet asked = asked_for();
-  return std::all_of(movable.begin(), movable.end(),
-                     [&](ActorId id) { return actors_.at(id).queued && !asked.contains(id_of(op_of(id))); });
+  return std::ranges::all_of(
+      movable, [&](ActorId id) { return actors_.at(id).queued && !asked.contains(id_of(op_of(id))); });
 }
 
 bool IdealRun::is_enabled(ActorId id, const Actor& actor) const {
@@ -110,8 +111,8 @@ bool IdealRun::is_enabled(ActorId id, const Actor& actor) const {
     case Kind::receive:
       return channels_.contains(op.object);
     default:
-      return std::none_of(actor.needs.rbegin(), actor.needs.rend(),
-                          [&](CommandId command) { return is_pending(command); });
+      return std::ranges::none_of(std::views::reverse(actor.needs),
+                                  [&](CommandId command) { return is_pending(command); });
   }
 }
 

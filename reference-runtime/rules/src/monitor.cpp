@@ -51,8 +51,8 @@ bool Monitor::is_host_task(CommandId command) const {
 }
 
 bool Monitor::runs_host_task(ThreadId thread) const {
-  return std::any_of(on_host_.begin(), on_host_.end(),
-                     [&](const auto& entry) { return entry.second == thread && is_host_task(entry.first); });
+  return std::ranges::any_of(
+      on_host_, [&](const auto& entry) { return entry.second == thread && is_host_task(entry.first); });
 }
 
 void Monitor::started(CommandId command) {

@@ -32,8 +32,7 @@ class Sharing {
 };
 
 bool order_of_threads_matters(const Program& program) {
-  if (std::any_of(program.ops.begin(), program.ops.end(),
-                  [](const Program::Op& op) { return op.kind == Kind::lock; }))
+  if (std::ranges::any_of(program.ops, [](const Program::Op& op) { return op.kind == Kind::lock; }))
     return true;
   std::vector<Sharing> queues(program.queues.size());
   std::vector<Sharing> buffers(program.storage.size());
@@ -52,7 +51,7 @@ bool order_of_threads_matters(const Program& program) {
     }
   }
   const auto any_matters = [](const std::vector<Sharing>& all) {
-    return std::any_of(all.begin(), all.end(), [](const Sharing& one) { return one.order_matters(); });
+    return std::ranges::any_of(all, [](const Sharing& one) { return one.order_matters(); });
   };
   return any_matters(queues) || any_matters(buffers) || any_matters(channel_ends);
 }
@@ -196,7 +195,7 @@ class EdgeBuilder {
     const std::vector<OpIndex>& sets = signals_[op.object].sets;
     if (sets.size() <= 1) return needs(sets.empty() ? Program::no_event : sets.front());
     auto& [setters, awaits] = choices[op.object];
-    if (setters.empty()) std::transform(sets.begin(), sets.end(), std::back_inserter(setters), G::start);
+    if (setters.empty()) std::ranges::transform(sets, std::back_inserter(setters), G::start);
     awaits.push_back(G::start(index));
   }
 

@@ -97,8 +97,8 @@ std::uint32_t last_followed_by(const Timeline& timeline, std::uint32_t command) 
 
 std::vector<std::uint32_t> last_needed_by_waits(const Timeline& timeline) {
   std::vector<std::size_t> order(timeline.waits.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](std::size_t one, std::size_t other) {
+  std::ranges::iota(order, 0);
+  std::ranges::sort(order, [&](std::size_t one, std::size_t other) {
     return timeline.waits[one].commands_before < timeline.waits[other].commands_before;
   });
   std::vector<std::uint32_t> needs(order.size(), Timeline::none);

@@ -30,7 +30,7 @@ Path shortest_cycle(const Digraph& digraph, std::size_t start) {
   Path cycle{start};
   for (; last != start; last = parent[last]) cycle.push_back(last);
   cycle.push_back(start);
-  std::reverse(cycle.begin(), cycle.end());
+  std::ranges::reverse(cycle);
   return cycle;
 }
 
@@ -71,9 +71,8 @@ std::string tell(const WaitForGraph& graph, const Path& path) {
       link = links - shown_at_each_end;
     }
     const WaitForGraph::Vertex& from = graph.vertices[path[link]];
-    const auto edge =
-        std::find_if(from.edges.begin(), from.edges.end(),
-                     [&](const WaitForGraph::Edge& candidate) { return candidate.to == path[link + 1]; });
+    const auto edge = std::ranges::find_if(
+        from.edges, [&](const WaitForGraph::Edge& candidate) { return candidate.to == path[link + 1]; });
     text += "  " + from.name + " " + edge->relation + " " + graph.vertices[edge->to].name + "\n";
   }
   return text;

@@ -31,11 +31,9 @@ AcppScheduler::AcppScheduler(const Services& services, const Options& options)
         finish(job.node, reached);
         return std::nullopt;
       }) {
-  start_thread(
-      platform_, "dag worker", [this] { work(); }, threads_);
+  start_thread(platform_, "dag worker", [this] { work(); }, threads_);
   if (options.event_queries == EventQueries::waiter)
-    start_thread(
-        platform_, "dag collector", [this] { collect(); }, threads_);
+    start_thread(platform_, "dag collector", [this] { collect(); }, threads_);
 }
 
 template <class Section>
@@ -89,6 +87,7 @@ void AcppScheduler::remove_buffer(BufferId buffer) {
     BufferState& state = manager.dag.buffers.at(buffer);
     state.closed = true;
     std::vector<NodeId> users;
+    users.reserve(state.users.size());
     for (const BufferState::User& user : state.users) users.push_back(user.node);
     return users;
   }));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -109,8 +110,8 @@ inline void add_question(const Dag& dag, NodeId id, Questions& questions) {
   if (node == nullptr) return;
   if (node->position) questions.push_back(*node->position);
   if (node->kind != Node::Kind::requirement || !node->scheduled) return;
-  const auto first = std::find_if(node->edges.begin(), node->edges.end(),
-                                  [&](NodeId edge) { return dag.nodes.find(edge) != nullptr; });
+  const auto first =
+      std::ranges::find_if(node->edges, [&](NodeId edge) { return dag.nodes.find(edge) != nullptr; });
   if (first != node->edges.end()) add_question(dag, *first, questions);
 }
 

@@ -42,8 +42,9 @@ bool DagBuilder::can_be_instant(const Command& command) const {
            (node->position && node->location == queue.location && (node->instant || !must_be_instant));
   };
   return queue.in_order && allows(queue.gate, false) &&
-         std::all_of(command.after.begin(), command.after.end(),
-                     [&](const Event& event) { return allows(NodeId{event.completion.sequence}, true); });
+         std::ranges::all_of(command.after, [&](const Event& event) {
+           return allows(NodeId{event.completion.sequence}, true);
+         });
 }
 
 NodeId DagBuilder::add(Command& command, bool instant) {
@@ -102,8 +103,8 @@ NodeId DagBuilder::add_requirement(const Access& access, Location location, Queu
 }
 
 void DagBuilder::add_edge(std::vector<NodeId>& edges, NodeId dependency) {
-  if (std::any_of(edges.begin(), edges.end(),
-                  [&](NodeId edge) { return reaches(edge, dependency, depth_of_edge_reduction); }))
+  if (std::ranges::any_of(edges,
+                          [&](NodeId edge) { return reaches(edge, dependency, depth_of_edge_reduction); }))
     return;
   std::erase_if(edges, [&](NodeId edge) { return reaches(dependency, edge, depth_of_edge_reduction); });
   dag_.meter.charge(Work::edge);
@@ -126,8 +127,8 @@ bool DagBuilder::reaches(NodeId from, NodeId to, int depth) {
   dag_.meter.charge(Work::walk_visit);
   if (from == to) return true;
   const Node* const node = depth == 0 ? nullptr : dag_.nodes.find(from);
-  return node != nullptr && std::any_of(node->edges.begin(), node->edges.end(),
-                                        [&](NodeId edge) { return reaches(edge, to, depth - 1); });
+  return node != nullptr &&
+         std::ranges::any_of(node->edges, [&](NodeId edge) { return reaches(edge, to, depth - 1); });
 }
 
 }  // namespace dagwright::acpp

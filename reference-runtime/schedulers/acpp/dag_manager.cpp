@@ -72,7 +72,7 @@ void DagManager::purge() {
   std::erase_if(in_flight_, [&](NodeId id) {
     const Node* const node = dag.nodes.find(id);
     if (node != nullptr && node->kind == Node::Kind::requirement &&
-        std::all_of(node->edges.begin(), node->edges.end(), is_complete))
+        std::ranges::all_of(node->edges, is_complete))
       dag.nodes.erase(id);
     return is_complete(id);
   });

@@ -21,8 +21,8 @@ Questions Executor::questions_for(NodeId id) const {
   Questions questions;
   const Node& node = *dag_.nodes.find(id);
   const auto ask_first_of = [&](const Node& requirement) {
-    const auto first = std::find_if(requirement.edges.begin(), requirement.edges.end(),
-                                    [&](NodeId edge) { return dag_.nodes.find(edge) != nullptr; });
+    const auto first = std::ranges::find_if(requirement.edges,
+                                            [&](NodeId edge) { return dag_.nodes.find(edge) != nullptr; });
     if (first != requirement.edges.end()) add_question(dag_, *first, questions);
   };
   for (const NodeId edge : node.edges) {
@@ -85,8 +85,8 @@ std::vector<NodeId> Executor::real_dependencies(const Node& node) const {
     }
   }
   std::erase_if(real, [&](NodeId id) { return dag_.nodes.find(id) == nullptr; });
-  std::sort(real.begin(), real.end());
-  real.erase(std::unique(real.begin(), real.end()), real.end());
+  std::ranges::sort(real);
+  real.erase(std::ranges::unique(real).begin(), real.end());
   return real;
 }
 
@@ -108,8 +108,8 @@ void Executor::complete_with_ancestors(NodeId id) {
     left.pop_back();
     if (node == nullptr) continue;
     if (node->position) reached.add(*node->position);
-    std::copy_if(node->edges.begin(), node->edges.end(), std::back_inserter(left),
-                 [&](NodeId edge) { return seen.insert(edge).second; });
+    std::ranges::copy_if(node->edges, std::back_inserter(left),
+                         [&](NodeId edge) { return seen.insert(edge).second; });
     if (seen.insert(node->previous).second) left.push_back(node->previous);
   }
   dag_.meter.charge(Work::walk_visit, seen.size());

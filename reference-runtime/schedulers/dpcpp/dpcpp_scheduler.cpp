@@ -70,7 +70,7 @@ void DpcppScheduler::remove_buffer(BufferId buffer) {
   });
   for (const NodeId leaf : leaves) pull_and_await(leaf);
   recap.keep_only("removing a buffer");
-  const std::lock_guard exclusive(graph_lock_);
+  const std::scoped_lock exclusive(graph_lock_);
   with_graph([&](Graph& graph) { return graph.records.erase(buffer); });
 }
 

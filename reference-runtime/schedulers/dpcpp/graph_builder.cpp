@@ -51,7 +51,7 @@ std::optional<Added> GraphBuilder::try_bypass() {
   if (is_kernel && !command_.after.empty() && !(queue_->in_order && shortcuts == Shortcuts::when_safe))
     return std::nullopt;
   if ((is_kernel || shortcuts == Shortcuts::when_safe) &&
-      !std::all_of(all.begin(), all.end(), [&](Completion event) { return is_safe(event); })) {
+      !std::ranges::all_of(all, [&](Completion event) { return is_safe(event); })) {
     return std::nullopt;
   }
 
@@ -100,8 +100,8 @@ std::vector<GraphBuilder::Requirement> GraphBuilder::requirements() const {
   std::vector<Requirement> merged;
   for (const Access& access : command_.accesses) {
     const bool discards = !reads(access.mode) && access.range.size() == access.storage->size();
-    const auto same = std::find_if(merged.begin(), merged.end(),
-                                   [&](const Requirement& one) { return one.buffer == access.buffer; });
+    const auto same =
+        std::ranges::find_if(merged, [&](const Requirement& one) { return one.buffer == access.buffer; });
     if (same == merged.end()) {
       merged.push_back({access.buffer, writes(access.mode), discards});
     } else {
@@ -133,8 +133,8 @@ void GraphBuilder::use(NodeId user, BufferId buffer, bool writes, bool becomes_l
   Record& record = graph_.records.at(buffer);
   std::vector<NodeId> dependencies = record.leaves(writes);
   graph_.meter.charge(Work::list_scan, dependencies.size());
-  std::sort(dependencies.begin(), dependencies.end());
-  dependencies.erase(std::unique(dependencies.begin(), dependencies.end()), dependencies.end());
+  std::ranges::sort(dependencies);
+  dependencies.erase(std::ranges::unique(dependencies).begin(), dependencies.end());
   for (const NodeId dependency : dependencies) depend(user, dependency, buffer);
   if (writes) record.reads = record.writes = {};
   // Upstream pushes once an edge, and a first user has one to its allocation.

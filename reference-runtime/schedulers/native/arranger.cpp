@@ -12,9 +12,9 @@ void Arranger::arrange(std::span<Ticket> pile, const Platform& platform) {
     return give_shapes(pile, clock_);
 
   const auto by_family = [](const Ticket& one, const Ticket& other) { return one.family < other.family; };
-  std::stable_sort(pile.begin(), pile.end(), by_family);
+  std::ranges::stable_sort(pile, by_family);
   while (!pile.empty()) {
-    const std::span family(pile.begin(), std::upper_bound(pile.begin(), pile.end(), pile.front(), by_family));
+    const std::span family(pile.begin(), std::ranges::upper_bound(pile, pile.front(), by_family));
     // It goes on from its own last ticket, so that the other families leave no gap in its pattern.
     std::uint64_t clock = 0;
     for (const Ticket& ticket : family)
@@ -37,7 +37,7 @@ bool Arranger::find_families(std::span<Ticket> pile) {
   if (one_group) return false;
 
   elders_.resize(groups);
-  std::iota(elders_.begin(), elders_.end(), 0);
+  std::ranges::iota(elders_, 0);
   for (const Ticket& ticket : pile) {
     for (const Position wait : ticket.waits) {
       const Lane& producer = lanes_[index_of(wait.lane)];

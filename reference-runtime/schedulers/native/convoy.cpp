@@ -37,8 +37,7 @@ bool Convoy::could_delay(const Frontier& awaited) const {
 }
 
 void Convoy::note_awaited(Completion member) {
-  if (std::find(awaited_.begin(), awaited_.end(), member.sequence) == awaited_.end())
-    awaited_.push_back(member.sequence);
+  if (std::ranges::find(awaited_, member.sequence) == awaited_.end()) awaited_.push_back(member.sequence);
 }
 
 void Convoy::note_node_finished() {

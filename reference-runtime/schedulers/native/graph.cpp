@@ -43,7 +43,7 @@ Completion Graph::admit(const Task& task, Operation&& operation, const Frontier&
 
   const auto holds_back = [&](Position dependency) { return needs_host(task, dependency); };
   if (task.location != Location::host && live.nodes.empty() &&
-      std::none_of(live.positions.begin(), live.positions.end(), holds_back)) {
+      std::ranges::none_of(live.positions, holds_back)) {
     meter_.charge(Work::bypass);
     effects.piled = true;
     return completion_of(lanes_.place(task, std::move(operation), live.positions));
@@ -58,9 +58,9 @@ Completion Graph::admit(const Task& task, Operation&& operation, const Frontier&
 }
 
 bool Graph::follows_only_the_host(const Frontier& dependencies) const {
-  return std::all_of(dependencies.positions.begin(), dependencies.positions.end(),
-                     [&](Position position) { return lanes_.is_complete(position); }) &&
-         std::all_of(dependencies.nodes.begin(), dependencies.nodes.end(), [&](Completion name) {
+  return std::ranges::all_of(dependencies.positions,
+                             [&](Position position) { return lanes_.is_complete(position); }) &&
+         std::ranges::all_of(dependencies.nodes, [&](Completion name) {
            const Node* const node = nodes_.is_deferred(name) ? nullptr : nodes_.find(name);
            return node == nullptr || node->task.location == Location::host;
          });

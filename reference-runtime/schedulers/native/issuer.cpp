@@ -150,7 +150,7 @@ bool Issuer::gate_admits(WideGate& gate) {
 Issuer::Lane& Issuer::choose_carrier() {
   // Batches that follow one another on one stream need no waits between them.
   const DriverLane* const last_carrier = batched_lanes_.front()->carrier();
-  const auto same = std::find(batched_lanes_.begin(), batched_lanes_.end(), last_carrier);
+  const auto same = std::ranges::find(batched_lanes_, last_carrier);
   return **(same != batched_lanes_.end() ? same : batched_lanes_.begin());
 }
 

@@ -56,8 +56,8 @@ void NodeTable::write_state(StateWriter& writer) const {
   for (const Node& node : slots_) {
     if (node.self.sequence != 0) live.push_back(&node);
   }
-  std::sort(live.begin(), live.end(),
-            [](const Node* one, const Node* other) { return one->self.sequence < other->self.sequence; });
+  std::ranges::sort(
+      live, [](const Node* one, const Node* other) { return one->self.sequence < other->self.sequence; });
   writer(first_deferred_, live.size());
   for (const Node* const node : live) writer(*node);
 }

@@ -1,6 +1,7 @@
 #include "plan_cache.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace dagwright::native {
 namespace {
@@ -68,9 +69,8 @@ PlanCache::Pattern* PlanCache::pattern_at(std::span<const Ticket> run, Owner own
 
   std::uint64_t sum = 0;
   for (const Ticket& ticket : run.first(recurrence->period)) sum += recurrence->signature(ticket);
-  const auto known = std::find_if(patterns_.begin(), patterns_.end(), [&](const Pattern& pattern) {
-    return pattern.sum == sum && pattern.owner == owner;
-  });
+  const auto known = std::ranges::find_if(
+      patterns_, [&](const Pattern& pattern) { return pattern.sum == sum && pattern.owner == owner; });
   if (known != patterns_.end()) {
     patterns_.splice(patterns_.begin(), patterns_, known);
     return &*known;
@@ -90,8 +90,8 @@ PlanCache::Pattern* PlanCache::pattern_at(std::span<const Ticket> run, Owner own
 
 bool PlanCache::make_room() {
   if (patterns_.size() < most_patterns) return true;
-  const auto oldest_idle = std::find_if(patterns_.rbegin(), patterns_.rend(), [&](const Pattern& pattern) {
-    return std::all_of(pattern.plans.begin(), pattern.plans.end(), [&](const Plan& plan) {
+  const auto oldest_idle = std::ranges::find_if(std::views::reverse(patterns_), [&](const Pattern& pattern) {
+    return std::ranges::all_of(pattern.plans, [&](const Plan& plan) {
       return plan.last_launch.sequence == 0 || is_complete_(plan.last_launch);
     });
   });
@@ -109,8 +109,7 @@ bool PlanCache::launch(Plan& plan, DeviceId device, Stream stream, const Batch& 
       plan.demand = 0;
     }
     // Shapes are only hashes.
-    if (!std::equal(plan.edges.begin(), plan.edges.end(), batch.edges.begin(), batch.edges.end()))
-      return false;
+    if (!std::ranges::equal(plan.edges, batch.edges)) return false;
     driver_.launch_batch(stream, *plan.instance, batch);
   } catch (const DeviceError&) {
     plan.refused = true;

@@ -70,7 +70,7 @@ void mark_bytes_that_count(Scenario& scenario, const std::vector<CopyEnds>& copi
   const auto is_plain = [&](const Reference& family) {
     const auto [known, is_new] = plain_families.try_emplace(family.base);
     const auto members = members_of(scenario, family);
-    if (is_new) known->second = std::all_of(members.begin(), members.end(), is_one_word);
+    if (is_new) known->second = std::ranges::all_of(members, is_one_word);
     return known->second;
   };
   Flow flow(scenario, &Allocation::all_bytes_count);

@@ -60,7 +60,7 @@ void read_params(const Node& root, const formats::Overrides& overrides, const Pa
     declarations.scope.params[name] = value;
   }
   for (const auto& given : overrides) {
-    if (std::find(known.begin(), known.end(), given.first) == known.end()) {
+    if (std::ranges::find(known, given.first) == known.end()) {
       fail(option_for(given.first), formats::unknown("param", given.first, known));
     }
   }
@@ -100,9 +100,8 @@ double read_share(const Node& node, const Declarations& declarations) {
   const std::optional<double> share =
       whole != scope.params.end() ? static_cast<double>(whole->second.value) : parse_decimal(text);
   if (!share || !(*share > 0 && *share <= 1)) {
-    fail(node.place(),
-         fmt::format("share must be a decimal above 0 and at most 1, such as 0.25, not {}{}", quoted(text),
-                     text.find(',') != std::string::npos ? "; write a point, not a comma" : ""));
+    fail(node.place(), fmt::format("share must be a decimal above 0 and at most 1, such as 0.25, not {}{}",
+                                   quoted(text), text.contains(',') ? "; write a point, not a comma" : ""));
   }
   return *share;
 }

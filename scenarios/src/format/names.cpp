@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace dagwright::scenarios {
 
@@ -13,7 +14,7 @@ using formats::quoted;
 Reference::Span Reference::checked_span(std::int64_t low, Indexes indexes) const {
   const Span members{low, last ? last->evaluate(indexes) : low};
   if (members.first > members.last) return {0, -1};
-  if (count != 0 && (members.first < 0 || members.last >= count)) {
+  if (count != 0 && (members.first < 0 || std::cmp_greater_equal(members.last, count))) {
     fail(first->place(),
          fmt::format("{} is out of range: the indexes of {} are 0 to {}",
                      spelled(members.first < 0 ? members.first : members.last), name, count - 1));
@@ -67,7 +68,7 @@ const Family* NameTable::find(std::string_view name) const {
 std::vector<std::string> NameTable::names(std::initializer_list<NameKind> kinds) const {
   std::vector<std::string> names;
   for (const auto& [name, family] : families_) {
-    if (std::find(kinds.begin(), kinds.end(), family.kind) != kinds.end()) names.push_back(name);
+    if (std::ranges::find(kinds, family.kind) != kinds.end()) names.push_back(name);
   }
   return names;
 }
@@ -81,7 +82,7 @@ Reference NameTable::refer(const formats::Node& node, std::initializer_list<Name
   const Spelling spelling = find(text) != nullptr ? Spelling{text, std::nullopt} : Spelling::of(text);
   const Family* const family = find(spelling.name);
   if (family == nullptr) fail(node.place(), formats::unknown(wanted, spelling.name, names(kinds)));
-  if (std::find(kinds.begin(), kinds.end(), family->kind) == kinds.end()) {
+  if (std::ranges::find(kinds, family->kind) == kinds.end()) {
     fail(node.place(), fmt::format("{} is declared as {}, but this takes {}", quoted(spelling.name),
                                    word_for(family->kind), wanted));
   }

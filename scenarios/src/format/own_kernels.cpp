@@ -27,8 +27,8 @@ void read_source(const Node& node, const Scenario& scenario, OwnKernel& kernel) 
     if (!is_regular_file(path, ignored)) fail(node.place(), "there is no source file " + path.string());
     text = formats::read_file(path, max_source_bytes);
   }
-  const bool is_cuda = path.extension() != ".cl" &&
-                       (path.extension() == ".cu" || text.find("__global__") != std::string::npos);
+  const bool is_cuda =
+      path.extension() != ".cl" && (path.extension() == ".cu" || text.contains("__global__"));
   std::string& source = is_cuda ? kernel.cuda_source : kernel.opencl_source;
   if (text.empty()) fail(node.place(), "the source is empty");
   if (!source.empty())

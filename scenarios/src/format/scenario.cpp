@@ -34,8 +34,8 @@ Scenario parse_scenario(const formats::Source& source, const formats::Overrides&
   StepReader reader(declarations, scenario);
   for (const formats::Node::Entry& entry : entries)
     scenario.threads.push_back(reader.read_thread(entry.name(), *entry.value));
-  if (std::all_of(scenario.threads.begin(), scenario.threads.end(),
-                  [](const ThreadScript& thread) { return thread.steps.empty(); })) {
+  if (std::ranges::all_of(scenario.threads,
+                          [](const ThreadScript& thread) { return thread.steps.empty(); })) {
     formats::fail(threads.place(), "no thread has a step, so the scenario submits nothing");
   }
   survey_usage(scenario);

@@ -35,8 +35,7 @@ ThreadScript StepReader::read_thread(const std::string& name, const Node& steps)
   events_.clear();
   ThreadScript script{name, read_steps(steps, StepSetting::thread),
                       static_cast<std::uint32_t>(events_.size())};
-  const auto unbound =
-      std::find_if(events_.begin(), events_.end(), [](const auto& event) { return !event.second.bound; });
+  const auto unbound = std::ranges::find_if(events_, [](const auto& event) { return !event.second.bound; });
   if (unbound == events_.end()) return script;
   std::vector<std::string> known = declarations_.names.names({NameKind::queue});
   for (const auto& [event, use] : events_) {
@@ -171,8 +170,7 @@ void StepReader::read_loop(Step& step, const Node& node, const Node& rounds) {
     index = named->text("index");
     if (!formats::is_identifier(index))
       fail(named->place(), quoted(index) + " cannot be an index's name: use letters, digits and '_'");
-    if (scope_.params.contains(index) ||
-        std::find(scope_.indexes.begin(), scope_.indexes.end(), index) != scope_.indexes.end()) {
+    if (scope_.params.contains(index) || std::ranges::find(scope_.indexes, index) != scope_.indexes.end()) {
       fail(named->place(), quoted(index) + " already names a param or the index of an outer loop");
     }
   }

@@ -13,8 +13,7 @@ using formats::Node;
 
 bool is_any_option(std::string_view key) {
   return std::any_of(step_syntaxes().begin(), step_syntaxes().end(), [&](const StepSyntax& syntax) {
-    return std::any_of(syntax.options.begin(), syntax.options.end(),
-                       [&](const Key& option) { return option.name == key; });
+    return std::ranges::any_of(syntax.options, [&](const Key& option) { return option.name == key; });
   });
 }
 
@@ -36,9 +35,8 @@ RecognisedStep recognise_step(const Node& node, StepSetting setting) {
   const StepSyntax* found = nullptr;
   const Node* value = nullptr;
   for (const Node::Entry& entry : node.entries("a step")) {
-    const auto syntax = std::find_if(syntaxes.begin(), syntaxes.end(), [&](const StepSyntax& candidate) {
-      return candidate.keyword.name == entry.name();
-    });
+    const auto syntax = std::ranges::find_if(
+        syntaxes, [&](const StepSyntax& candidate) { return candidate.keyword.name == entry.name(); });
     if (syntax == syntaxes.end()) continue;
     if (found != nullptr) {
       fail(entry.key->place(), fmt::format("one step cannot be both {} and {}; begin each with '-'",

@@ -149,10 +149,9 @@ void lay_out_words(Scenario& scenario) {
         {allocation, {offset, std::min(offset + word_bytes, std::next(edge)->first.second)}});
   }
   const auto first_word_from = [&](std::uint32_t allocation, std::size_t offset) {
-    const auto word =
-        std::partition_point(scenario.words.begin(), scenario.words.end(), [&](const Word& candidate) {
-          return Edge{candidate.allocation, candidate.range.begin} < Edge{allocation, offset};
-        });
+    const auto word = std::ranges::partition_point(scenario.words, [&](const Word& candidate) {
+      return Edge{candidate.allocation, candidate.range.begin} < Edge{allocation, offset};
+    });
     return static_cast<std::uint32_t>(word - scenario.words.begin());
   };
   for (StorageObject& object : scenario.objects) {

@@ -177,8 +177,8 @@ void survey_usage(Scenario& scenario) {
   survey.spread_marks();
   survey.mark_kernels();
   mark_bytes_that_count(scenario, survey.copies());
-  if (std::none_of(scenario.allocations.begin(), scenario.allocations.end(),
-                   [](const Allocation& allocation) { return allocation.opaque; }))
+  if (std::ranges::none_of(scenario.allocations,
+                           [](const Allocation& allocation) { return allocation.opaque; }))
     return;
   spread_opacity(scenario, survey.copies());
   for (Allocation& allocation : scenario.allocations) allocation.all_bytes_count |= allocation.opaque;

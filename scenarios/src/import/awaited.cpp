@@ -48,9 +48,8 @@ std::vector<CommandIndex> awaited_by_draining(const Timeline& timeline, const Tr
   std::vector<CommandIndex> tails = drained_tails(timeline, call);
   const auto end_of = [&](CommandIndex tail) { return timeline.commands[tail].on_device.end_ns; };
   const auto distance_of = [&](CommandIndex tail) { return std::abs(call.on_host.end_ns - end_of(tail)); };
-  const auto nearest = std::min_element(
-      tails.begin(), tails.end(),
-      [&](CommandIndex one, CommandIndex other) { return distance_of(one) < distance_of(other); });
+  const auto nearest = std::ranges::min_element(
+      tails, [&](CommandIndex one, CommandIndex other) { return distance_of(one) < distance_of(other); });
   const bool blocked = nearest != tails.end() && end_of(*nearest) > call.on_host.begin_ns;
   const std::uint32_t chosen = blocked ? timeline.commands[*nearest].stream : current_stream;
   std::erase_if(tails, [&](CommandIndex tail) {

@@ -17,7 +17,7 @@ namespace json = simdjson::ondemand;
 
 struct Field {
   std::string_view key;
-  std::string_view ChromeEvent::*member;
+  std::string_view ChromeEvent::* member;
 };
 
 constexpr auto event_fields = std::to_array<Field>({{"ph", &ChromeEvent::phase},
@@ -100,8 +100,7 @@ class EventReader {
     if (!is(object, json::json_type::object)) return;
     for (json::field field : object.get_object()) {
       const std::string_view key = key_of(field);
-      const auto wanted =
-          std::find_if(fields.begin(), fields.end(), [&](const Field& known) { return known.key == key; });
+      const auto wanted = std::ranges::find_if(fields, [&](const Field& known) { return known.key == key; });
       if (wanted != fields.end()) {
         const std::string_view earlier = std::exchange(event.*wanted->member, text_of(field.value()));
         if (!earlier.empty() && earlier != event.*wanted->member) event.disputed_key = key;

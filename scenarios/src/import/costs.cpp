@@ -20,7 +20,7 @@ constexpr std::size_t smallest_large_transfer = std::size_t{256} << 10;
 void set_to_mean(Cost& cost, Samples samples, Nanoseconds longest_ns, std::size_t trimmed_percent = 0) {
   std::erase_if(samples, [&](Nanoseconds sample) { return std::abs(sample) > longest_ns; });
   if (samples.empty()) return;
-  std::sort(samples.begin(), samples.end());
+  std::ranges::sort(samples);
   const auto trimmed = static_cast<std::ptrdiff_t>(samples.size() * trimmed_percent / 100);
   const Nanoseconds sum = std::accumulate(samples.begin() + trimmed, samples.end() - trimmed, Nanoseconds{0});
   cost = {sum / (std::ssize(samples) - 2 * trimmed), samples.size()};
@@ -31,13 +31,13 @@ void set_to_typical(Cost& cost, Samples samples, Nanoseconds longest_ns) {
   set_to_mean(cost, std::move(samples), longest_ns, 25);
 }
 
-Cost Costs::*call_cost_of(OperationKind kind) {
+Cost Costs::* call_cost_of(OperationKind kind) {
   return kind == OperationKind::kernel ? &Costs::launch
          : kind == OperationKind::copy ? &Costs::copy
                                        : &Costs::fill;
 }
 
-Cost Costs::*bandwidth_of(const TracedOperation& transfer) {
+Cost Costs::* bandwidth_of(const TracedOperation& transfer) {
   if (transfer.from != MemoryKind::device || transfer.to != MemoryKind::device) return &Costs::host_bandwidth;
   return transfer.between_devices ? &Costs::peer_bandwidth : &Costs::device_bandwidth;
 }
@@ -135,13 +135,13 @@ void balance_latencies(Costs& costs) {
 }
 
 /// Transfers that overlap share their link, so a bandwidth is the bytes over the time that the link was busy.
-void measure_bandwidth(const Timeline& timeline, Cost Costs::*bandwidth, Costs& costs) {
+void measure_bandwidth(const Timeline& timeline, Cost Costs::* bandwidth, Costs& costs) {
   std::vector<const TracedOperation*> large;
   for (const TracedOperation& transfer : timeline.trace.operations) {
     if (transfer.bytes >= smallest_large_transfer && bandwidth_of(transfer) == bandwidth)
       large.push_back(&transfer);
   }
-  std::sort(large.begin(), large.end(), [](const auto* one, const auto* other) {
+  std::ranges::sort(large, [](const auto* one, const auto* other) {
     return one->on_device.begin_ns < other->on_device.begin_ns;
   });
   std::map<std::pair<std::int64_t, bool>, Nanoseconds> link_free_ns;

@@ -32,7 +32,7 @@ Calls steady_part_of(Calls queries) {
   for (std::size_t next = 1; next < queries.size(); ++next)
     pauses_ns.push_back(queries[next]->on_host.begin_ns - queries[next - 1]->on_host.begin_ns);
   std::vector<Nanoseconds> sorted_ns = pauses_ns;
-  std::sort(sorted_ns.begin(), sorted_ns.end());
+  std::ranges::sort(sorted_ns);
   const Nanoseconds longest_beat_ns = 8 * sorted_ns[sorted_ns.size() / 2] + clock_skew_ns;
   std::size_t first = 0;
   std::size_t last = pauses_ns.size();
@@ -172,8 +172,8 @@ std::vector<HostWait> find_host_waits(const Timeline& timeline) {
   std::vector<HostWait> waits;
   for (std::uint32_t thread = 0; thread < of_thread.size(); ++thread)
     ThreadReader(timeline, thread, of_thread[thread], command_of_call, waits).read();
-  std::stable_sort(waits.begin(), waits.end(),
-                   [](const HostWait& one, const HostWait& other) { return one.moment < other.moment; });
+  std::ranges::stable_sort(
+      waits, [](const HostWait& one, const HostWait& other) { return one.moment < other.moment; });
   return waits;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <iterator>
 #include <unordered_map>
+#include <utility>
 
 #include "sqlite_file.hpp"
 #include "trace.hpp"
@@ -171,7 +172,8 @@ class ExportReader {
     for_each_activity("SYNCHRONIZATION", {"eventId"}, [&](const Row& row) {
       const StreamKey stream = stream_of(row);
       TracedSync& sync = trace_.syncs[{stream.process, correlation_of(row)}];
-      if (row.number("streamId") && stream.id >= 0 && stream.id != UINT32_MAX) sync.stream = stream;
+      if (row.number("streamId") && stream.id >= 0 && std::cmp_not_equal(stream.id, UINT32_MAX))
+        sync.stream = stream;
       const auto& of_event = records[{stream.process, row.number("eventId").value_or(-1)}];
       if (const auto next = of_event.lower_bound(correlation_of(row)); next != of_event.begin())
         sync.event = {std::prev(next)->second, std::prev(next)->first};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "chrome_events.hpp"
 #include "trace.hpp"
@@ -40,7 +41,7 @@ void read_direction(std::string_view name, TracedOperation& copy) {
 /// A stream that does not apply is -1, which some versions print unsigned.
 std::optional<StreamKey> stream_in(std::string_view text, std::int64_t device) {
   const std::int64_t id = id_in(text, -1);
-  return id < 0 || id == UINT32_MAX ? std::nullopt : std::optional(StreamKey{0, id, device});
+  return id < 0 || std::cmp_equal(id, UINT32_MAX) ? std::nullopt : std::optional(StreamKey{0, id, device});
 }
 
 class TraceReader {

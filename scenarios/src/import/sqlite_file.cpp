@@ -20,7 +20,7 @@ std::string_view text_at(sqlite3_stmt* statement, int position) {
 }  // namespace
 
 int SqliteFile::Row::position_of(std::string_view column) const {
-  return static_cast<int>(std::find(columns_.begin(), columns_.end(), column) - columns_.begin());
+  return static_cast<int>(std::ranges::find(columns_, column) - columns_.begin());
 }
 
 std::optional<std::int64_t> SqliteFile::Row::number(std::string_view column) const {
@@ -64,9 +64,8 @@ void SqliteFile::for_each_row(const std::string& table, const std::vector<std::s
   selected.reserve(columns.size());
   for (const std::string_view column : columns)
     selected.push_back(present.contains(column) ? fmt::format("\"{}\"", column) : "NULL");
-  run(fmt::format("SELECT {} FROM {}", fmt::join(selected, ", "), table), [&](sqlite3_stmt* row) {
-    visit({row, columns});
-  });
+  run(fmt::format("SELECT {} FROM {}", fmt::join(selected, ", "), table),
+      [&](sqlite3_stmt* row) { visit({row, columns}); });
 }
 
 void SqliteFile::run(const std::string& query, const std::function<void(sqlite3_stmt*)>& visit) const {

@@ -76,7 +76,7 @@ class SizeClasses {
         times_ns[timeline.commands[step.command].traced->kernel].push_back(step.amounts.kernel_ns);
     }
     for (auto& [kernel, times] : times_ns) {
-      std::sort(times.begin(), times.end());
+      std::ranges::sort(times);
       for (std::size_t next = 1; next < times.size(); ++next) {
         if (times[next] > times[next - 1] * 2 + jitter_ns) floors_ns_[kernel].push_back(times[next]);
       }
@@ -85,7 +85,7 @@ class SizeClasses {
 
   std::ptrdiff_t of(std::uint32_t kernel, Nanoseconds time_ns) {
     const std::vector<Nanoseconds>& floors = floors_ns_[kernel];
-    return std::upper_bound(floors.begin(), floors.end(), time_ns) - floors.begin();
+    return std::ranges::upper_bound(floors, time_ns) - floors.begin();
   }
 
  private:

@@ -28,19 +28,18 @@ void require_within(const Trace& trace, std::size_t count, std::size_t limit, co
 }  // namespace
 
 Timeline::Timeline(Trace& recorded) : trace(recorded) {
-  std::stable_sort(recorded.calls.begin(), recorded.calls.end(), [](const auto& one, const auto& other) {
+  std::ranges::stable_sort(recorded.calls, [](const auto& one, const auto& other) {
     return std::tie(one.on_host.begin_ns, one.correlation, one.in_driver_api) <
            std::tie(other.on_host.begin_ns, other.correlation, other.in_driver_api);
   });
-  std::stable_sort(recorded.operations.begin(), recorded.operations.end(),
-                   [](const auto& one, const auto& other) {
-                     return std::tie(one.stream, one.on_device.begin_ns, one.correlation) <
-                            std::tie(other.stream, other.on_device.begin_ns, other.correlation);
-                   });
+  std::ranges::stable_sort(recorded.operations, [](const auto& one, const auto& other) {
+    return std::tie(one.stream, one.on_device.begin_ns, one.correlation) <
+           std::tie(other.stream, other.on_device.begin_ns, other.correlation);
+  });
   index_calls();
   correct_skew(recorded.operations);
   make_commands();
-  std::stable_sort(commands.begin(), commands.end(), [](const auto& one, const auto& other) {
+  std::ranges::stable_sort(commands, [](const auto& one, const auto& other) {
     return std::tie(one.submitted, one.on_device.begin_ns) <
            std::tie(other.submitted, other.on_device.begin_ns);
   });
@@ -60,8 +59,8 @@ void Timeline::index_calls() {
   for (const TracedCall& call : trace.calls) {
     if (call.correlation != no_correlation) by_correlation_.push_back(&call);
   }
-  std::stable_sort(by_correlation_.begin(), by_correlation_.end(),
-                   [](const auto* one, const auto* other) { return key_of(*one) < key_of(*other); });
+  std::ranges::stable_sort(by_correlation_,
+                           [](const auto* one, const auto* other) { return key_of(*one) < key_of(*other); });
 }
 
 void Timeline::correct_skew(std::vector<TracedOperation>& operations) const {
@@ -129,8 +128,8 @@ void Timeline::place_on_host(std::span<TimedCommand> of_stream) const {
 /// Its call came before recording began, or went through an interface that the profiler did not follow.
 void Timeline::place_without_call(TimedCommand& command, const TimedCommand* predecessor) const {
   const Trace::CallKey key = key_of(*command.traced);
-  const auto later = std::partition_point(by_correlation_.begin(), by_correlation_.end(),
-                                          [&](const TracedCall* call) { return key_of(*call) < key; });
+  const auto later = std::ranges::partition_point(
+      by_correlation_, [&](const TracedCall* call) { return key_of(*call) < key; });
   const bool follows_a_call = later != by_correlation_.begin() && (*std::prev(later))->process == key.first;
   command.before_recording = !follows_a_call && (predecessor == nullptr || predecessor->before_recording);
   const Moment ran{command.on_device.begin_ns, 0};
@@ -178,19 +177,17 @@ Moment Timeline::start_of(const TracedCall& call) const {
 }
 
 const TracedCall* Timeline::find_call(Trace::CallKey key, Nanoseconds by_ns) const {
-  const auto later =
-      std::partition_point(by_correlation_.begin(), by_correlation_.end(), [&](const auto* call) {
-        return std::pair(key_of(*call), call->on_host.begin_ns) <= std::pair(key, by_ns);
-      });
+  const auto later = std::ranges::partition_point(by_correlation_, [&](const auto* call) {
+    return std::pair(key_of(*call), call->on_host.begin_ns) <= std::pair(key, by_ns);
+  });
   if (later != by_correlation_.begin() && key_of(**std::prev(later)) == key) return *std::prev(later);
   return later != by_correlation_.end() && key_of(**later) == key ? *later : nullptr;
 }
 
 std::optional<std::uint32_t> Timeline::find_stream(const StreamKey& key) const {
   for (const std::int64_t device : {key.device, std::int64_t{INT64_MIN}}) {
-    const auto found = std::partition_point(streams.begin(), streams.end(), [&](const Stream& stream) {
-      return stream.key < StreamKey{key.process, key.id, device};
-    });
+    const auto found = std::ranges::partition_point(
+        streams, [&](const Stream& stream) { return stream.key < StreamKey{key.process, key.id, device}; });
     if (found != streams.end() && found->key.process == key.process && found->key.id == key.id)
       return static_cast<std::uint32_t>(found - streams.begin());
   }
@@ -199,7 +196,7 @@ std::optional<std::uint32_t> Timeline::find_stream(const StreamKey& key) const {
 
 std::size_t Timeline::count_on(std::uint32_t stream, Moment before, Nanoseconds complete_by_ns) const {
   const std::vector<CommandIndex>& of_stream = streams[stream].commands;
-  const auto last = std::partition_point(of_stream.begin(), of_stream.end(), [&](CommandIndex index) {
+  const auto last = std::ranges::partition_point(of_stream, [&](CommandIndex index) {
     return commands[index].submitted < before && commands[index].on_device.end_ns <= complete_by_ns;
   });
   return static_cast<std::size_t>(last - of_stream.begin());

@@ -30,8 +30,8 @@ CallKind kind_of(std::string_view function) {
       {"Memcpy", CallKind::synchronous_copy},
       {"Free", CallKind::free},
   });
-  const auto* const found = std::find_if(by_part.begin(), by_part.end(),
-                                         [&](const auto& rule) { return contains(function, rule.first); });
+  const auto* const found =
+      std::ranges::find_if(by_part, [&](const auto& rule) { return contains(function, rule.first); });
   return found != by_part.end() ? found->second : CallKind::other;
 }
 

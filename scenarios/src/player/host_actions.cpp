@@ -38,8 +38,8 @@ void HostAction::perform(Platform& platform, ProgramSync& sync) const {
 void HeldLocks::note(const HostAction& action) {
   if (action.step->kind == StepKind::lock) held_.push_back({action.step, action.name});
   if (action.step->kind != StepKind::unlock) return;
-  const auto held = std::find_if(held_.begin(), held_.end(),
-                                 [&](const Held& lock) { return lock.name.key() == action.name.key(); });
+  const auto held =
+      std::ranges::find_if(held_, [&](const Held& lock) { return lock.name.key() == action.name.key(); });
   if (held == held_.end())
     formats::fail(action.step->place, action.name.spelled() + " is unlocked by one who has not locked it");
   held_.erase(held);

@@ -21,7 +21,7 @@ bool is_zero(const std::optional<Expression>& value) {
 }
 
 bool may_count(const std::vector<Step>& steps) {
-  return std::any_of(steps.begin(), steps.end(), [](const Step& step) {
+  return std::ranges::any_of(steps, [](const Step& step) {
     return !is_zero(step.when) && (counts(step) || (!is_zero(step.amount) && may_count(step.body)));
   });
 }
@@ -52,8 +52,8 @@ void require_submission(const Scenario& scenario) {
   if (submits(scenario)) return;
   // A fault in one of its steps says more.
   unroll(scenario, {.deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(100)});
-  const auto first = std::find_if(scenario.threads.begin(), scenario.threads.end(),
-                                  [](const ThreadScript& thread) { return !thread.steps.empty(); });
+  const auto first = std::ranges::find_if(scenario.threads,
+                                          [](const ThreadScript& thread) { return !thread.steps.empty(); });
   fail(
       first->steps.front().place,
       "the scenario submits nothing: no thread comes to a kernel, host_task, copy, fill, barrier or acquire");

@@ -47,7 +47,7 @@ void Replay::ByteRuns::paste(const ByteRuns& source, ByteRange range, std::size_
 }
 
 void Replay::apply(const Effect& effect) {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (effect.kind == Effect::Kind::hash) {
     hash(effect);
   } else if (effect.kind != Effect::Kind::none && effect.to != nullptr) {

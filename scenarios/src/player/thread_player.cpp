@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <ranges>
 
 #include "step_walk.hpp"
 
@@ -106,8 +107,8 @@ void ThreadPlayer::acquire(const Step& step) {
 
 void ThreadPlayer::release(const Step& step) {
   const std::uint32_t object = step.subject->member(indexes_);
-  const auto newest = std::find_if(accessors_.rbegin(), accessors_.rend(),
-                                   [&](const Held& held) { return held.object == object; });
+  const auto newest = std::ranges::find_if(std::views::reverse(accessors_),
+                                           [&](const Held& held) { return held.object == object; });
   if (newest == accessors_.rend()) {
     refuse_release(step, performance_.scenario.objects[object]);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "host_actions.hpp"
@@ -46,8 +47,7 @@ std::optional<Kind> kind_of(StepKind kind) {
                                                                    {StepKind::send, Kind::send},
                                                                    {StepKind::receive, Kind::receive},
                                                                    {StepKind::work, Kind::work}});
-  const auto* const found =
-      std::find_if(kinds.begin(), kinds.end(), [&](const auto& pair) { return pair.first == kind; });
+  const auto* const found = std::ranges::find_if(kinds, [&](const auto& pair) { return pair.first == kind; });
   return found == kinds.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -77,8 +77,7 @@ class Unroller {
     const std::uint32_t first = size_of(program_.ops);
     events_.assign(script.event_names, {});
     disposed_.assign(scenario_.allocations.size(), false);
-    walk_steps(
-        script.steps, indexes_, [this] { require_room(); }, [this](const Step& step) { add(step); });
+    walk_steps(script.steps, indexes_, [this] { require_room(); }, [this](const Step& step) { add(step); });
     locks_.require_none("the thread");
     if (!accessors_.empty()) refuse_unreleased(*accessors_.front().step, *accessors_.front().object);
     program_.threads.push_back({script.name, {first, size_of(program_.ops) - first}});
@@ -155,8 +154,8 @@ class Unroller {
       use(*accessors_.back().object, step.mode);
     } else if (op.kind == Kind::release) {
       const StorageObject& object = scenario_.objects[step.subject->member(indexes_)];
-      const auto newest = std::find_if(accessors_.rbegin(), accessors_.rend(),
-                                       [&](const Held& held) { return held.object == &object; });
+      const auto newest = std::ranges::find_if(std::views::reverse(accessors_),
+                                               [&](const Held& held) { return held.object == &object; });
       if (newest == accessors_.rend()) refuse_release(step, object);
       op.object = newest->op;
       accessors_.erase(std::next(newest).base());

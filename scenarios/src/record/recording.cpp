@@ -58,6 +58,7 @@ class Speller {
   void spell(const RecordedStep& step) {
     std::string keys = step.keys;
     std::vector<std::string> after;
+    after.reserve(step.after.size());
     for (const CommandId earlier : step.after) after.push_back(use(earlier));
     if (!after.empty()) keys += fmt::format(", after: [{}]", fmt::join(after, ", "));
     if (step.subject != CommandId::none) {
@@ -73,8 +74,7 @@ class Speller {
   /// The file's name and the line, with nothing that could end a comment or be bad UTF-8.
   std::string comment_for(std::uint32_t place) const {
     std::string comment = std::filesystem::path(program_.text(place)).filename();
-    std::replace_if(
-        comment.begin(), comment.end(), [](char letter) { return letter < ' ' || letter > '~'; }, '?');
+    std::ranges::replace_if(comment, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
     return comment;
   }
 

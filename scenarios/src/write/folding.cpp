@@ -76,7 +76,7 @@ class RepetitionFinder {
   /// The host's and the device's times may each differ by a quarter of a round. A round in which the device
   /// starves is kept apart from those in which it does not, since in their mean it might never starve.
   static bool resembles(const Sums& round, const Sums& earlier, Nanoseconds earlier_rounds) {
-    const auto is_near = [&](Nanoseconds Sums::*time, Nanoseconds slack_ns) {
+    const auto is_near = [&](Nanoseconds Sums::* time, Nanoseconds slack_ns) {
       return std::abs(round.*time - earlier.*time / earlier_rounds) <= slack_ns + jitter_ns;
     };
     const Nanoseconds length_ns = std::max(earlier.host_ns, earlier.device_ns) / earlier_rounds;

@@ -14,7 +14,7 @@ constexpr std::uint64_t max_steps = 10'000'000;
 
 void SearchedExecutor::begin(sim::Streams& streams, sim::Running operation) {
   const auto before = [](sim::Running one, sim::Running other) { return one.fields() < other.fields(); };
-  running_.insert(std::lower_bound(running_.begin(), running_.end(), operation, before), operation);
+  running_.insert(std::ranges::lower_bound(running_, operation, before), operation);
   observer_.started(streams.operation(operation).command);
 }
 
@@ -129,14 +129,14 @@ Facts Execution::device_status() {
   if (executor_.running().empty()) return facts;
   on_device_.clear();
   driver_.streams().list_commands(on_device_);
-  std::sort(on_device_.begin(), on_device_.end());
+  std::ranges::sort(on_device_);
   const auto is_on_device = [&](CommandId command) {
-    return std::binary_search(on_device_.begin(), on_device_.end(), command);
+    return std::ranges::binary_search(on_device_, command);
   };
   for (const auto& [command, pending] : monitor_.ordering().pending()) {
     if (!is_on_device(command)) {
       facts |= fact::pending_off_device;
-    } else if (!std::all_of(pending.must_follow.begin(), pending.must_follow.end(), is_on_device)) {
+    } else if (!std::ranges::all_of(pending.must_follow, is_on_device)) {
       facts |= fact::device_follows_host;
     }
   }
@@ -144,9 +144,7 @@ Facts Execution::device_status() {
 }
 
 void Execution::note(Finding::Kind kind) {
-  if (std::any_of(findings_.begin(), findings_.end(),
-                  [&](const Finding& known) { return known.kind == kind; }))
-    return;
+  if (std::ranges::any_of(findings_, [&](const Finding& known) { return known.kind == kind; })) return;
   Finding& finding = findings_.emplace_back(Finding{.kind = kind, .choices = engine_.choices()});
   if (!narrated_) return;
   finding.schedule = schedule_;

@@ -104,7 +104,7 @@ Choices Exploration::present_way() const {
   Choices way;
   for (std::uint32_t link = present_.link; link != 0; link = links_[link].parent)
     way.push_back(links_[link].choice);
-  std::reverse(way.begin(), way.end());
+  std::ranges::reverse(way);
   way.insert(way.end(), since_present_.begin(), since_present_.end());
   return way;
 }

@@ -29,10 +29,10 @@ class PrioritySampling final : public Series {
 
   std::size_t pick(std::size_t options, std::span<const Action> steps) override {
     if (steps.empty()) return random_() % options;
-    const auto mover = std::max_element(steps.begin(), steps.end(), [&](Action one, Action other) {
+    const auto mover = std::ranges::max_element(steps, [&](Action one, Action other) {
       return priority_of(one.subject) < priority_of(other.subject);
     });
-    if (std::find(change_steps_.begin(), change_steps_.end(), steps_++) != change_steps_.end())
+    if (std::ranges::find(change_steps_, steps_++) != change_steps_.end())
       priorities_[mover->subject] = --lowest_;
     return static_cast<std::size_t>(mover - steps.begin());
   }

@@ -20,8 +20,7 @@ constexpr std::uint64_t most_steps_of_hung_executions = 50'000;
 constexpr std::uint64_t states_between_looks_at_the_clock = 256;
 
 void sort_by_gravity(std::vector<Finding>& findings) {
-  std::sort(findings.begin(), findings.end(),
-            [](const Finding& one, const Finding& other) { return one.kind < other.kind; });
+  std::ranges::sort(findings, [](const Finding& one, const Finding& other) { return one.kind < other.kind; });
 }
 
 template <class Findings>

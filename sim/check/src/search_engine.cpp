@@ -8,8 +8,8 @@ namespace dagwright::check {
 namespace {
 
 auto place_of(const std::vector<sim::Engine::Thread*>& by_id, ThreadId id) {
-  return std::partition_point(by_id.begin(), by_id.end(),
-                              [&](const sim::Engine::Thread* thread) { return thread->id < id; });
+  return std::ranges::partition_point(by_id,
+                                      [&](const sim::Engine::Thread* thread) { return thread->id < id; });
 }
 
 }  // namespace

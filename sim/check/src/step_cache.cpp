@@ -82,7 +82,7 @@ bool StepCache::learn(Action action, const Footprint& footprint, Facts facts, St
 }
 
 bool StepCache::matches(const State& state, const std::vector<CellValue>& values) const {
-  return std::all_of(values.begin(), values.end(), [&](const CellValue& real) {
+  return std::ranges::all_of(values, [&](const CellValue& real) {
     const auto cell = cells_.find(key_of(real.name));
     const std::uint32_t predicted = cell == cells_.end() ? 0 : value_in(state, cell->second);
     const auto value = values_.find(real.digest);
@@ -101,7 +101,7 @@ Digest StepCache::digest_of(const State& state) {
     if (thread.pooled && value_in(state, thread.cell) != 0)
       pooled.push_back(key_of(take(thread.cell), take(thread.asleep_cell)));
   }
-  std::sort(pooled.begin(), pooled.end());
+  std::ranges::sort(pooled);
   trim(canonical_);
   return Digest::of_bytes(std::as_bytes(std::span(canonical_)))
       .then(Digest::of({pooled.data(), pooled.size()}));
@@ -112,8 +112,8 @@ std::uint32_t StepCache::cell_of(CellName name) {
   const std::uint32_t cell = entry->second;
   if (is_new && name.kind == CellName::Kind::roll) rolls_.push_back(cell);
   if (is_new && name.kind <= CellName::Kind::pooled_thread) {
-    const auto later = std::partition_point(threads_.begin(), threads_.end(),
-                                            [&](const Thread& thread) { return thread.id < name.id; });
+    const auto later =
+        std::ranges::partition_point(threads_, [&](const Thread& thread) { return thread.id < name.id; });
     threads_.insert(later, {name.id, cell, name.kind == CellName::Kind::pooled_thread,
                             cell_of({CellName::Kind::asleep, name.id})});
   }

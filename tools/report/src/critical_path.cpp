@@ -36,7 +36,7 @@ class PathFinder {
     if (command != none) go_back_to(end_of(command), Cause::latency, command);
     while (command != none && now_ns_ > window_.begin_ns) command = step_back(command);
     go_back_to(window_.begin_ns, Cause::host_work, none);
-    std::reverse(path_.links.begin(), path_.links.end());
+    std::ranges::reverse(path_.links);
     return std::move(path_);
   }
 
@@ -83,7 +83,7 @@ class PathFinder {
     for (std::uint32_t index = 0; index < commands_.size(); ++index)
       doings_[commands_[index].submitter].push_back({commands_[index].submission, false, index});
     for (std::vector<Doing>& doings : doings_)
-      std::stable_sort(doings.begin(), doings.end(), [](const Doing& one, const Doing& other) {
+      std::ranges::stable_sort(doings, [](const Doing& one, const Doing& other) {
         return one.time.begin_ns < other.time.begin_ns;
       });
   }
@@ -123,8 +123,8 @@ class PathFinder {
   /// Back as far as `floor_ns`, or to a wait that held the thread up. Returns what that waited for.
   std::uint32_t along_thread(std::uint32_t thread, Nanoseconds floor_ns) {
     const auto latest_of = [&](const std::vector<Doing>& doings) {
-      return std::partition_point(doings.begin(), doings.end(),
-                                  [&](const Doing& one) { return one.time.begin_ns < now_ns_; });
+      return std::ranges::partition_point(doings,
+                                          [&](const Doing& one) { return one.time.begin_ns < now_ns_; });
     };
     for (auto doing = latest_of(doings_[thread]); doing != doings_[thread].begin() && now_ns_ > floor_ns;) {
       --doing;

@@ -32,13 +32,13 @@ class HostActivity {
     for (const Timeline::Blocking& wait : timeline.waits) {
       if (!is_programs_own(wait.kind)) note(wait.time, Cause::latency);
     }
-    std::sort(changes.begin(), changes.end(),
-              [](const Change& one, const Change& other) { return one.time_ns < other.time_ns; });
+    std::ranges::sort(changes,
+                      [](const Change& one, const Change& other) { return one.time_ns < other.time_ns; });
     std::array<int, cause_names.size()> under_way{};
     for (const Change& change : changes) {
       under_way.at(index_of(change.cause)) += change.step;
-      const auto* const first = std::find_if(precedence.begin(), precedence.end(),
-                                             [&](Cause cause) { return under_way.at(index_of(cause)) > 0; });
+      const auto* const first =
+          std::ranges::find_if(precedence, [&](Cause cause) { return under_way.at(index_of(cause)) > 0; });
       const Cause now = first != precedence.end() ? *first : Cause::host_work;
       if (now != phases_.back().second) phases_.emplace_back(change.time_ns, now);
     }
@@ -90,7 +90,7 @@ Nanoseconds issued_at(const Timeline& timeline, const Timeline::Operation& opera
 
 /// `operations` are one device's.
 std::vector<Gap> gaps_between(std::vector<const Timeline::Operation*> operations, Interval window) {
-  std::stable_sort(operations.begin(), operations.end(), [](const auto* one, const auto* other) {
+  std::ranges::stable_sort(operations, [](const auto* one, const auto* other) {
     return one->execution->begin_ns < other->execution->begin_ns;
   });
   std::vector<Gap> gaps;
@@ -184,10 +184,9 @@ std::vector<DeviceIdleness> explain_idleness(const Timeline& timeline) {
     const Nanoseconds lag_ns = usual_lag(timeline, gaps);
     for (const Gap& gap : gaps) {
       const TimeByCause time_ns = explain_gap(timeline, host, gap, lag_ns, window.begin_ns);
-      std::transform(time_ns.begin(), time_ns.end(), idleness.idle_ns.begin(), idleness.idle_ns.begin(),
-                     std::plus());
+      std::ranges::transform(time_ns, idleness.idle_ns, idleness.idle_ns.begin(), std::plus());
       idleness.gaps.push_back(
-          {gap.time, static_cast<Cause>(std::max_element(time_ns.begin(), time_ns.end()) - time_ns.begin())});
+          {gap.time, static_cast<Cause>(std::ranges::max_element(time_ns) - time_ns.begin())});
     }
   }
   return devices;

@@ -20,11 +20,10 @@ using Style = Layout::Style;
 constexpr std::uint32_t none = Timeline::none;
 
 void assign_rows(Layout::Track& track) {
-  std::stable_sort(track.slices.begin(), track.slices.end(),
-                   [](const Layout::Slice& one, const Layout::Slice& other) {
-                     return std::pair(one.time.begin_ns, -one.time.end_ns) <
-                            std::pair(other.time.begin_ns, -other.time.end_ns);
-                   });
+  std::ranges::stable_sort(track.slices, [](const Layout::Slice& one, const Layout::Slice& other) {
+    return std::pair(one.time.begin_ns, -one.time.end_ns) <
+           std::pair(other.time.begin_ns, -other.time.end_ns);
+  });
   using Taken = std::pair<Nanoseconds, std::uint32_t>;
   std::priority_queue<Taken, std::vector<Taken>, std::greater<>> taken;
   std::priority_queue<std::uint32_t, std::vector<std::uint32_t>, std::greater<>> free;

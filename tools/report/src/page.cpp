@@ -136,8 +136,8 @@ Json path_json(const rules::WaitForGraph& graph) {
   Json links = Json::array();
   for (std::size_t place = 0; place < path.size() - (is_cycle ? 1 : 0); ++place) {
     const rules::WaitForGraph::Vertex& vertex = graph.vertices[path[place]];
-    const auto edge = std::find_if(vertex.edges.begin(), vertex.edges.end(),
-                                   [&](const auto& candidate) { return candidate.to == path.at(place + 1); });
+    const auto edge = std::ranges::find_if(
+        vertex.edges, [&](const auto& candidate) { return candidate.to == path.at(place + 1); });
     links.push_back(
         {{"name", vertex.name}, {"relation", edge != vertex.edges.end() ? edge->relation : vertex.dead_end}});
   }

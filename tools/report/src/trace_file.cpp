@@ -19,7 +19,7 @@ std::string quoted(const std::string& text) {
 }
 
 std::vector<std::string> all_quoted(std::vector<std::string> texts) {
-  std::transform(texts.begin(), texts.end(), texts.begin(), quoted);
+  std::ranges::transform(texts, texts.begin(), quoted);
   return texts;
 }
 

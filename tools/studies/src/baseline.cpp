@@ -24,8 +24,7 @@ std::string name_of_file(const std::string& file) { return std::filesystem::path
 /// Without the library's own number for the error, or its place within the one line.
 std::string_view cause_of(const nlohmann::json::exception& error) {
   const std::string_view message = error.what();
-  const std::size_t colon =
-      message.find("parse error") != std::string_view::npos ? message.find(": ") : message.find("] ");
+  const std::size_t colon = message.contains("parse error") ? message.find(": ") : message.find("] ");
   return message.substr(colon + 2);
 }
 

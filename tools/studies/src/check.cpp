@@ -70,9 +70,7 @@ class ScenarioCheck {
     }
 
     const std::array parts{result_.program, result_.runtime.value_or(Verdict::proved)};
-    const auto any_is = [&](Verdict verdict) {
-      return std::find(parts.begin(), parts.end(), verdict) != parts.end();
-    };
+    const auto any_is = [&](Verdict verdict) { return std::ranges::find(parts, verdict) != parts.end(); };
     result_.verdict = any_is(Verdict::faulty)         ? Verdict::faulty
                       : any_is(Verdict::inconclusive) ? Verdict::inconclusive
                                                       : Verdict::proved;
@@ -176,7 +174,7 @@ class ScenarioCheck {
 std::string_view name_of(FindingKind kind) { return finding_names.at(index_of(kind)); }
 
 FindingKind finding_kind_named(std::string_view name, const formats::Place& place) {
-  const auto* const found = std::find(finding_names.begin(), finding_names.end(), name);
+  const auto* const found = std::ranges::find(finding_names, name);
   if (found == finding_names.end())
     fail(place, formats::unknown("finding", name, {finding_names.begin(), finding_names.end()}));
   return static_cast<FindingKind>(found - finding_names.begin());

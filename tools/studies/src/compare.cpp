@@ -9,13 +9,14 @@ namespace {
 
 Estimate ratio_of(const Trial& trial, const Trial& other) {
   std::vector<double> ratios;
+  ratios.reserve(trial.rounds_ns.size());
   for (std::size_t round = 0; round < trial.rounds_ns.size(); ++round)
     ratios.push_back(std::max(trial.rounds_ns[round], 1.0) / std::max(other.rounds_ns[round], 1.0));
   return estimate(ratios);
 }
 
 void rank(Ranking& trials) {
-  std::stable_sort(trials.begin(), trials.end(), [](const Trial& one, const Trial& other) {
+  std::ranges::stable_sort(trials, [](const Trial& one, const Trial& other) {
     return one.completed() &&
            (!other.completed() || one.result.play.elapsed_ns < other.result.play.elapsed_ns);
   });

@@ -132,14 +132,13 @@ std::string Expectations::surprise(const std::string& file, const std::string& p
     return "expected " + (row.verdict == "*" ? "an answer" : row.verdict) + ", but it is " + verdict;
   }
   const auto has = [&](FindingKind kind) {
-    return std::any_of(result.findings.begin(), result.findings.end(),
-                       [&](const CheckResult::Finding& finding) { return finding.kind == kind; });
+    return std::ranges::any_of(result.findings,
+                               [&](const CheckResult::Finding& finding) { return finding.kind == kind; });
   };
-  if (const auto missing = std::find_if_not(row.must_find.begin(), row.must_find.end(), has);
-      missing != row.must_find.end()) {
+  if (const auto missing = std::ranges::find_if_not(row.must_find, has); missing != row.must_find.end()) {
     return "expected to find " + std::string(name_of(*missing));
   }
-  const auto unwanted = std::find_if(row.must_not_find.begin(), row.must_not_find.end(), has);
+  const auto unwanted = std::ranges::find_if(row.must_not_find, has);
   return unwanted == row.must_not_find.end() ? ""
                                              : "did not expect to find " + std::string(name_of(*unwanted));
 }

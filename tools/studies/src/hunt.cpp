@@ -94,7 +94,7 @@ class Hunt {
       throw InputError(error.what() + (". The program is:\n" + text));
     }
 
-    const std::lock_guard lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     ++result_.programs;
     result_.states += checked.states;
     if (checked.program == check::Verdict::faulty) {
@@ -133,7 +133,7 @@ class Hunt {
 
 StepKind step_kind_named(std::string_view name, const formats::Place& place) {
   const std::vector<std::string> names{"kernel", "host_task", "shortcut", "barrier", "accessor", "wait"};
-  const auto found = std::find(names.begin(), names.end(), name);
+  const auto found = std::ranges::find(names, name);
   if (found == names.end()) fail(place, formats::unknown("kind of step", name, names));
   return static_cast<StepKind>(found - names.begin());
 }

@@ -38,9 +38,8 @@ RecordedRun record(const std::vector<std::string>& command_line, const RecordOpt
   const TemporaryFolder folder;
   RecordedRun result = run_recorded(command_line, folder.path, options);
   const std::vector<fs::directory_entry> journals(fs::directory_iterator(folder.path), {});
-  const auto longest = std::max_element(
-      journals.begin(), journals.end(),
-      [](const auto& one, const auto& other) { return one.file_size() < other.file_size(); });
+  const auto longest = std::ranges::max_element(
+      journals, [](const auto& one, const auto& other) { return one.file_size() < other.file_size(); });
   if (longest != journals.end())
     result.recording = scenarios::read_recording(longest->path(), command_line[0]);
   if (result.recording.scenario.empty()) {

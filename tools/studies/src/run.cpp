@@ -52,8 +52,8 @@ OpenOptions options_for(const scenarios::Scenario& scenario, OpenOptions options
   options.shared_context = scenario.shared_context;
   options.monitor = !is_simulated(options.device);
   // With no sub-ranges, every word lies at the start of its allocation, and nothing reads the other bytes.
-  if (std::none_of(scenario.objects.begin(), scenario.objects.end(),
-                   [](const scenarios::StorageObject& object) { return object.is_sub_range; }))
+  if (std::ranges::none_of(scenario.objects,
+                           [](const scenarios::StorageObject& object) { return object.is_sub_range; }))
     options.carried_bytes = sizeof(std::uint64_t);
   return options;
 }
@@ -89,7 +89,7 @@ RunResult run_once(const scenarios::Scenario& scenario, Machine& machine, bool c
 }
 
 RunResult median_of(std::vector<RunResult> results) {
-  std::sort(results.begin(), results.end(), [](const RunResult& one, const RunResult& other) {
+  std::ranges::sort(results, [](const RunResult& one, const RunResult& other) {
     return one.play.elapsed_ns < other.play.elapsed_ns;
   });
   RunResult median = results[results.size() / 2];

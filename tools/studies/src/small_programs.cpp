@@ -18,7 +18,7 @@ class NextSteps {
   NextSteps(const SmallProgram& program, std::size_t thread, const Lengths& lengths)
       : steps_left_(static_cast<int>(lengths[thread] - program[thread].size())) {
     for (const std::vector<SmallStep>& steps : program) {
-      if (std::any_of(steps.begin(), steps.end(), [](const SmallStep& step) { return step.buffer; }))
+      if (std::ranges::any_of(steps, [](const SmallStep& step) { return step.buffer.has_value(); }))
         buffers_ = 2;
     }
     for (std::size_t step = 0; step < program[thread].size(); ++step) {
@@ -102,8 +102,7 @@ struct Lister {
     for (const StepKind kind : space.kinds) {
       std::vector<SmallStep> steps = next.of(kind);
       // Programs that spread their details over their steps are the easier to read.
-      std::stable_partition(steps.begin(), steps.end(),
-                            [](const SmallStep& step) { return details_of(step) == 1; });
+      std::ranges::stable_partition(steps, [](const SmallStep& step) { return details_of(step) == 1; });
       for (const SmallStep& step : steps) {
         program[thread].push_back(step);
         if (!extend(details_left - details_of(step))) return false;
@@ -142,8 +141,7 @@ class ScenarioText {
     for (int index = 0; index < std::ssize(steps); ++index) {
       ++number_;
       std::string line = line_of(steps[index], first);
-      if (std::any_of(steps.begin(), steps.end(),
-                      [&](const SmallStep& later) { return later.event == index; }))
+      if (std::ranges::any_of(steps, [&](const SmallStep& later) { return later.event == index; }))
         line += fmt::format(", event: e{}", number_);
       threads_ += fmt::format("    - {{{}}}\n", line);
       for (int held = index; held >= 0; --held) {

@@ -7,7 +7,7 @@ namespace dagwright::studies {
 
 Estimate estimate(std::vector<double> samples) {
   constexpr double each_tail = 0.025;
-  std::sort(samples.begin(), samples.end());
+  std::ranges::sort(samples);
   // The sign test: each sample falls below the true median with a chance of one half.
   const boost::math::binomial below(static_cast<double>(samples.size()), 0.5);
   std::size_t trimmed = 0;
@@ -16,7 +16,7 @@ Estimate estimate(std::vector<double> samples) {
 }
 
 double quantile(std::vector<double> samples, double fraction) {
-  std::sort(samples.begin(), samples.end());
+  std::ranges::sort(samples);
   return samples[std::min(samples.size() - 1,
                           static_cast<std::size_t>(fraction * static_cast<double>(samples.size())))];
 }

@@ -47,7 +47,7 @@ void simulate(std::vector<Trial>& trials, const ReportProgress& progress) {
       Trial& trial = trials[next];
       trial.result = run_scenario(*trial.scenario, {trial.machine});
       if (trial.completed()) trial.rounds_ns = {static_cast<double>(trial.result.play.elapsed_ns)};
-      const std::lock_guard lock(reporting);
+      const std::scoped_lock lock(reporting);
       if (progress) progress(++done, trials.size());
     }
   });
@@ -77,7 +77,7 @@ void measure(std::vector<Trial>& trials, const CompareRequest& request, DevicePr
 std::vector<std::vector<std::size_t>> rivals_among(const std::vector<Trial>& trials,
                                                    const std::vector<Axis>& axes) {
   const bool varies_policy =
-      std::any_of(axes.begin(), axes.end(), [](const Axis& axis) { return is_policy_key(axis.key); });
+      std::ranges::any_of(axes, [](const Axis& axis) { return is_policy_key(axis.key); });
   std::vector<std::vector<std::size_t>> groups;
   std::map<std::pair<std::string, Variant>, std::size_t> places;
   for (std::size_t index = 0; index < trials.size(); ++index) {

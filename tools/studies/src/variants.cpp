@@ -26,8 +26,8 @@ std::vector<std::string> values_of(const Axis& axis, const Settings& settings) {
       if (matches.empty())
         throw InputError("--vary: no shipped " + axis.key + " matches " + formats::quoted(value));
     }
-    std::copy_if(matches.begin(), matches.end(), std::back_inserter(values),
-                 [&](const std::string& match) { return seen.insert(match).second; });
+    std::ranges::copy_if(matches, std::back_inserter(values),
+                         [&](const std::string& match) { return seen.insert(match).second; });
   }
   return values;
 }

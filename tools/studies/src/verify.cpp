@@ -92,7 +92,7 @@ Verification verify(const VerifyRequest& request) {
   Verification verification;
   measure_on_device(trials, request.trials, verification);
   predict(trials, request, verification);
-  if (std::any_of(axes.begin(), axes.end(), [](const Axis& axis) { return is_policy_key(axis.key); })) {
+  if (std::ranges::any_of(axes, [](const Axis& axis) { return is_policy_key(axis.key); })) {
     for (const std::vector<std::size_t>& rivals : rivals_among(trials, axes))
       compare_ranks(rivals, verification);
   }

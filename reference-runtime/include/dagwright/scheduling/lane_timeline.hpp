@@ -46,8 +46,8 @@ class LaneTimeline {
   /// The earliest fence whose completion implies that of `sequence`.
   std::optional<Fence> cover(std::uint64_t sequence) const {
     const std::span<const Fence> fences = pending();
-    const auto found = std::partition_point(fences.begin(), fences.end(),
-                                            [&](const Fence& fence) { return fence.sequence < sequence; });
+    const auto found =
+        std::ranges::partition_point(fences, [&](const Fence& fence) { return fence.sequence < sequence; });
     return found == fences.end() ? std::nullopt : std::optional(*found);
   }
 

@@ -100,8 +100,7 @@ class WorkerPool {
     if (state.has_supervisor()) {
       backed_up_.notify_all();
     } else {
-      start_thread(
-          platform_, name_ + " supervisor", [this] { supervise(); }, state.threads);
+      start_thread(platform_, name_ + " supervisor", [this] { supervise(); }, state.threads);
     }
   }
 

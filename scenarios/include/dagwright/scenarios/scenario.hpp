@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "dagwright/argument_mask.hpp"
@@ -42,7 +43,8 @@ struct Reference {
   /// The members' indexes. Throws `InputError` if one is out of range.
   Span span(Indexes indexes) const {
     const std::int64_t low = first ? first->evaluate(indexes) : 0;
-    return !first || (!last && low >= 0 && low < count) ? Span{low, low} : checked_span(low, indexes);
+    return !first || (!last && low >= 0 && std::cmp_less(low, count)) ? Span{low, low}
+                                                                      : checked_span(low, indexes);
   }
   Span checked_span(std::int64_t low, Indexes indexes) const;
   /// For a declared name and no range: the member's position in the scenario's table.

@@ -84,9 +84,10 @@ Nanoseconds time_pause(Rig& rig) {
 Nanoseconds time_cached_load(const World& world) {
   Rig rig(world);
   std::vector<Nanoseconds> times_ns;
+  times_ns.reserve(4);
   for (std::size_t variant = 0; variant < 4; ++variant)
     times_ns.push_back(rig.time_of([&] { rig.kernel({.variant = variant}); }));
-  return *std::min_element(times_ns.begin(), times_ns.end());
+  return *std::ranges::min_element(times_ns);
 }
 
 }  // namespace

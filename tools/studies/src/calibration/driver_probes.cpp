@@ -97,10 +97,8 @@ Probes latency_probes() {
     rig.driver.wait(rig.event());
   }));
   for (const double share : {0.0, 0.25, 1.0}) {
-    probes.push_back(
-        device_probe(fmt::format("busy kernels of share {}", share), busy_steps, busy_ns, [=](Rig& rig, int) {
-          rig.launch(0, {busy_ns, share, 2});
-        }));
+    probes.push_back(device_probe(fmt::format("busy kernels of share {}", share), busy_steps, busy_ns,
+                                  [=](Rig& rig, int) { rig.launch(0, {busy_ns, share, 2}); }));
   }
   probes.push_back(device_probe("busy kernels and events", busy_steps, busy_ns, [](Rig& rig, int step) {
     rig.launch(0, {busy_ns});
@@ -114,9 +112,7 @@ Probes latency_probes() {
                                   }));
   }
   probes.push_back(device_probe("busy kernels that compete for slots", 2 * busy_steps, busy_ns / 2,
-                                [](Rig& rig, int step) {
-                                  rig.launch(step % 4, {busy_ns, 0.5, 2});
-                                }));
+                                [](Rig& rig, int step) { rig.launch(step % 4, {busy_ns, 0.5, 2}); }));
   probes.insert(probes.end(), {backlog_probe(1, 1), backlog_probe(1, 3), backlog_probe(6, 1)});
   return probes;
 }

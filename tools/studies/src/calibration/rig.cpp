@@ -90,6 +90,7 @@ void Rig::drain() {
 void Rig::on_new_threads(std::size_t count, const std::function<void(std::size_t)>& body) {
   std::vector<ThreadId> threads;
   std::vector<std::exception_ptr> errors(count);
+  threads.reserve(count);
   for (std::size_t index = 0; index < count; ++index) {
     threads.push_back(platform.spawn("probe", [&, index] {
       try {

@@ -58,14 +58,16 @@ class atomic_ref {
                              memory_scope scope = DefaultScope) const noexcept {               \
     return cell(order, scope).compare_exchange(expected, value);                               \
   }
-#define DAGWRIGHT_FETCH(name, condition, result)                                                          \
-  DAGWRIGHT_KERNEL T fetch_##name(T operand, memory_order order = DefaultOrder,                           \
-                                  memory_scope scope = DefaultScope) const noexcept requires(condition) { \
-    return cell(order, scope).update([&](T old) -> T { return result; });                                 \
+#define DAGWRIGHT_FETCH(name, condition, result)                                    \
+  DAGWRIGHT_KERNEL T fetch_##name(T operand, memory_order order = DefaultOrder,     \
+                                  memory_scope scope = DefaultScope) const noexcept \
+    requires(condition)                                                             \
+  {                                                                                 \
+    return cell(order, scope).update([&](T old) -> T { return result; });           \
   }
-#define DAGWRIGHT_ASSIGN(op, name)                                            \
-  DAGWRIGHT_KERNEL T operator op##=(difference_type operand) const noexcept { \
-    return fetch_##name(operand) op operand;                                  \
+#define DAGWRIGHT_ASSIGN(op, name)                                              \
+  DAGWRIGHT_KERNEL T operator op## = (difference_type operand) const noexcept { \
+    return fetch_##name(operand) op operand;                                    \
   }
   // NOLINTEND(bugprone-macro-parentheses)
   DAGWRIGHT_COMPARE_EXCHANGE(compare_exchange_weak)

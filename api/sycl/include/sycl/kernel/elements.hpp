@@ -41,8 +41,8 @@ class box_iterator {
                                 difference_type position = 0)
       : corner_(corner), whole_(whole), box_(box), position_(position) {}
   template <class Other>
-  requires std::is_same_v<const Other, Value> DAGWRIGHT_KERNEL
-  box_iterator(const box_iterator<Other, Dimensions>& other)
+    requires std::is_same_v<const Other, Value>
+  DAGWRIGHT_KERNEL box_iterator(const box_iterator<Other, Dimensions>& other)
       : box_iterator(other.corner_, other.whole_, other.box_, other.position_) {}
 
   DAGWRIGHT_KERNEL reference operator[](difference_type count) const {
@@ -77,9 +77,9 @@ class box_iterator {
 #undef DAGWRIGHT_BY_POSITION
 
  private:
-      // clang-format on
-      template <class, int>
-      friend class box_iterator;
+     // clang-format on
+     template <class, int>
+     friend class box_iterator;
 
   Value* corner_ = nullptr;
   range<Dimensions> whole_;
@@ -131,17 +131,25 @@ class elements {
   DAGWRIGHT_KERNEL range<rank> get_range() const { return box_; }
   DAGWRIGHT_KERNEL id<rank> get_offset() const { return offset_; }
 
-  DAGWRIGHT_KERNEL operator Reference() const requires(Dimensions == 0) {
+  DAGWRIGHT_KERNEL operator Reference() const
+    requires(Dimensions == 0)
+  {
     return static_cast<Reference>(*corner());
   }
-  DAGWRIGHT_KERNEL Reference operator[](const id<rank>& index) const requires(Dimensions > 0) {
+  DAGWRIGHT_KERNEL Reference operator[](const id<rank>& index) const
+    requires(Dimensions > 0)
+  {
     return static_cast<Reference>(corner()[linear(index, whole_)]);
   }
   template <bool WithOffset>
-  DAGWRIGHT_KERNEL Reference operator[](const item<rank, WithOffset>& index) const requires(Dimensions > 0) {
+  DAGWRIGHT_KERNEL Reference operator[](const item<rank, WithOffset>& index) const
+    requires(Dimensions > 0)
+  {
     return (*this)[index.get_id()];
   }
-  DAGWRIGHT_KERNEL decltype(auto) operator[](size_t index) const requires(Dimensions > 0) {
+  DAGWRIGHT_KERNEL decltype(auto) operator[](size_t index) const
+    requires(Dimensions > 0)
+  {
     if constexpr (rank == 1) {
       return static_cast<Reference>(corner()[index]);
     } else {
@@ -166,7 +174,7 @@ class elements {
   const_reverse_iterator crbegin() const noexcept { return const_reverse_iterator(cend()); }
   const_reverse_iterator crend() const noexcept { return const_reverse_iterator(cbegin()); }
 
-  void swap(elements& other) { std::swap(*this, other); }
+  void swap(elements& other) noexcept { std::swap(*this, other); }
 
   size_t identity(internal /*key*/) const { return place_.number; }
 
@@ -176,8 +184,8 @@ class elements {
   template <class, int, class, class>
   friend class elements;
 
-  elements(Place place, const range<rank>& whole, const range<rank>& box, const id<rank>& offset)
-      : place_(std::move(place)), whole_(whole), box_(box), offset_(offset) {}
+  elements(const Place& place, const range<rank>& whole, const range<rank>& box, const id<rank>& offset)
+      : place_(place), whole_(whole), box_(box), offset_(offset) {}
   template <class Other, class OtherReference>
   DAGWRIGHT_KERNEL explicit elements(const elements<Other, Dimensions, Place, OtherReference>& other)
       : place_(other.place_), whole_(other.whole_), box_(other.box_), offset_(other.offset_) {}
@@ -196,10 +204,11 @@ class elements {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 /// In an accessor's class: assigning to one of no dimensions assigns to its element.
-#define DAGWRIGHT_ASSIGN_ELEMENT(name)                                                 \
-  DAGWRIGHT_KERNEL const name& operator=(const std::remove_const_t<T>& value)          \
-      const requires(Dimensions == 0 && !std::is_const_v<typename name::value_type>) { \
-    *this->corner() = value;                                                           \
-    return *this;                                                                      \
+#define DAGWRIGHT_ASSIGN_ELEMENT(name)                                              \
+  DAGWRIGHT_KERNEL const name& operator=(const std::remove_const_t<T>& value) const \
+    requires(Dimensions == 0 && !std::is_const_v<typename name::value_type>)        \
+  {                                                                                 \
+    *this->corner() = value;                                                        \
+    return *this;                                                                   \
   }
 // NOLINTEND(bugprone-macro-parentheses)

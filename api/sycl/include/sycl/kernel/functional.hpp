@@ -2,6 +2,7 @@
 
 #include "sycl/kernel/vocabulary.hpp"
 
+// NOLINTBEGIN(readability-identifier-naming): the folder's setting does not reach a macro's arguments.
 namespace sycl {
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -30,3 +31,4 @@ DAGWRIGHT_FUNCTION_OBJECT(maximum, (x < y ? y : x))
 #undef DAGWRIGHT_FUNCTION_OBJECT
 
 }  // namespace sycl
+// NOLINTEND(readability-identifier-naming)

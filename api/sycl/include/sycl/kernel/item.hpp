@@ -24,7 +24,11 @@ class item {
   DAGWRIGHT_KERNEL operator item<Dimensions, !WithOffset>() const noexcept {
     return {{}, index_, extent_, offset_};
   }
-  DAGWRIGHT_KERNEL operator size_t() const noexcept requires(Dimensions == 1) { return get_id(0); }
+  DAGWRIGHT_KERNEL operator size_t() const noexcept
+    requires(Dimensions == 1)
+  {
+    return get_id(0);
+  }
 
   bool operator==(const item&) const = default;
 

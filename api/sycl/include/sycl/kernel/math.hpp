@@ -31,7 +31,7 @@ DAGWRIGHT_KERNEL T each_lane(const Function& function, const T& first, const Oth
 
 /// A later argument has the first one's type, or its element's.
 template <class Other, class T>
-concept goes_with = std::is_same_v<Other, T> ||(vector<T>&& std::is_arithmetic_v<Other>);
+concept goes_with = std::is_same_v<Other, T> || (vector<T> && std::is_arithmetic_v<Other>);
 
 template <class T>
 DAGWRIGHT_KERNEL int count_ones(T value) {
@@ -71,9 +71,12 @@ DAGWRIGHT_KERNEL int count_leading_zeros(T value) {
   }
 #define DAGWRIGHT_STD_1(name) DAGWRIGHT_OF_1(reals, name, std::name(x))
 #define DAGWRIGHT_STD_2(name) DAGWRIGHT_OF_2(reals, name, std::name(x, y))
-#define DAGWRIGHT_TEST(name) \
-  template <class T>         \
-  requires std::is_floating_point_v<T> DAGWRIGHT_KERNEL bool name(T x) { return std::name(x); }
+#define DAGWRIGHT_TEST(name)             \
+  template <class T>                     \
+    requires std::is_floating_point_v<T> \
+  DAGWRIGHT_KERNEL bool name(T x) {      \
+    return std::name(x);                 \
+  }
 // NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
@@ -133,7 +136,10 @@ DAGWRIGHT_KERNEL T pown(T x, int power) {
   return sycl::pow(x, static_cast<detail::element_of<T>>(power));
 }
 template <class T>
-requires std::is_floating_point_v<T> DAGWRIGHT_KERNEL T ldexp(T x, int power) { return std::ldexp(x, power); }
+  requires std::is_floating_point_v<T>
+DAGWRIGHT_KERNEL T ldexp(T x, int power) {
+  return std::ldexp(x, power);
+}
 template <detail::reals T, class Pointer>
 DAGWRIGHT_KERNEL T sincos(T x, Pointer cosine) {
   *cosine = sycl::cos(x);
@@ -173,8 +179,8 @@ DAGWRIGHT_KERNEL T fast_normalize(T value) {
   return sycl::normalize(value);
 }
 template <class T, int Size>
-requires(Size == 3 || Size == 4) DAGWRIGHT_KERNEL vec<T, Size> cross(vec<T, Size> first,
-                                                                     vec<T, Size> second) {
+  requires(Size == 3 || Size == 4)
+DAGWRIGHT_KERNEL vec<T, Size> cross(vec<T, Size> first, vec<T, Size> second) {
   vec<T, Size> result;
   for (int index = 0; index < 3; ++index)
     result[index] =
@@ -183,13 +189,15 @@ requires(Size == 3 || Size == 4) DAGWRIGHT_KERNEL vec<T, Size> cross(vec<T, Size
 }
 
 template <class T, int Size>
-requires std::is_integral_v<T> DAGWRIGHT_KERNEL int any(vec<T, Size> truths) {
+  requires std::is_integral_v<T>
+DAGWRIGHT_KERNEL int any(vec<T, Size> truths) {
   int found = 0;
   for (int index = 0; index < Size; ++index) found |= static_cast<int>(truths[index] < 0);
   return found;
 }
 template <class T, int Size>
-requires std::is_integral_v<T> DAGWRIGHT_KERNEL int all(vec<T, Size> truths) {
+  requires std::is_integral_v<T>
+DAGWRIGHT_KERNEL int all(vec<T, Size> truths) {
   return 1 - sycl::any(~truths);
 }
 

@@ -24,14 +24,13 @@ class multi_ptr {
   multi_ptr() = default;
   DAGWRIGHT_KERNEL multi_ptr(T* address) : address_(address) {}
   template <class Other, access::address_space OtherSpace, access::decorated OtherIsDecorated>
-  requires(OtherSpace == Space || Space == access::address_space::generic_space) DAGWRIGHT_KERNEL
-      explicit(!std::is_convertible_v<Other*, T*>)
-          multi_ptr(const multi_ptr<Other, OtherSpace, OtherIsDecorated>& other)
+    requires(OtherSpace == Space || Space == access::address_space::generic_space)
+  DAGWRIGHT_KERNEL explicit(!std::is_convertible_v<Other*, T*>)
+      multi_ptr(const multi_ptr<Other, OtherSpace, OtherIsDecorated>& other)
       : address_(static_cast<T*>(other.get())) {}
   template <class Accessor>
-  requires std::is_convertible_v<typename Accessor::value_type*, T*> && requires(const Accessor& given) {
-    given.get_pointer();
-  }
+    requires std::is_convertible_v<typename Accessor::value_type*, T*> &&
+             requires(const Accessor& given) { given.get_pointer(); }
   DAGWRIGHT_KERNEL multi_ptr(const Accessor& accessor) : address_(accessor.get_pointer()) {}
 
   DAGWRIGHT_KERNEL T* get() const { return address_; }
@@ -49,11 +48,13 @@ class multi_ptr {
   DAGWRIGHT_KERNEL multi_ptr operator++(int) { return address_++; }
   DAGWRIGHT_KERNEL multi_ptr operator--(int) { return address_--; }
   template <class Count>
-  requires std::is_integral_v<Count> DAGWRIGHT_KERNEL multi_ptr operator+(Count count) const {
+    requires std::is_integral_v<Count>
+  DAGWRIGHT_KERNEL multi_ptr operator+(Count count) const {
     return address_ + count;
   }
   template <class Count>
-  requires std::is_integral_v<Count> DAGWRIGHT_KERNEL multi_ptr operator-(Count count) const {
+    requires std::is_integral_v<Count>
+  DAGWRIGHT_KERNEL multi_ptr operator-(Count count) const {
     return address_ - count;
   }
 

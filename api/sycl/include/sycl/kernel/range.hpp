@@ -18,10 +18,14 @@ class coordinates {
   static constexpr int dimensions = Dimensions;
 
   coordinates() = default;
-  DAGWRIGHT_KERNEL constexpr coordinates(size_t first) requires(Dimensions == 1) : values_{first} {}
-  DAGWRIGHT_KERNEL constexpr coordinates(size_t first, size_t second) requires(Dimensions == 2)
+  DAGWRIGHT_KERNEL constexpr coordinates(size_t first)
+    requires(Dimensions == 1)
+      : values_{first} {}
+  DAGWRIGHT_KERNEL constexpr coordinates(size_t first, size_t second)
+    requires(Dimensions == 2)
       : values_{first, second} {}
-  DAGWRIGHT_KERNEL constexpr coordinates(size_t first, size_t second, size_t third) requires(Dimensions == 3)
+  DAGWRIGHT_KERNEL constexpr coordinates(size_t first, size_t second, size_t third)
+    requires(Dimensions == 3)
       : values_{first, second, third} {}
 
   DAGWRIGHT_KERNEL constexpr size_t get(int dimension) const noexcept { return values_[dimension]; }
@@ -45,9 +49,9 @@ class range : public detail::coordinates<Dimensions> {
     return product;
   }
 };
-range(size_t)->range<1>;
-range(size_t, size_t)->range<2>;
-range(size_t, size_t, size_t)->range<3>;
+range(size_t) -> range<1>;
+range(size_t, size_t) -> range<2>;
+range(size_t, size_t, size_t) -> range<3>;
 
 template <int Dimensions = 1>
 class id : public detail::coordinates<Dimensions> {
@@ -58,13 +62,15 @@ class id : public detail::coordinates<Dimensions> {
   template <bool WithOffset>
   DAGWRIGHT_KERNEL constexpr id(const item<Dimensions, WithOffset>& work_item) : id(work_item.get_id()) {}
 
-  DAGWRIGHT_KERNEL constexpr operator size_t() const noexcept requires(Dimensions == 1) {
+  DAGWRIGHT_KERNEL constexpr operator size_t() const noexcept
+    requires(Dimensions == 1)
+  {
     return this->get(0);
   }
 };
-id(size_t)->id<1>;
-id(size_t, size_t)->id<2>;
-id(size_t, size_t, size_t)->id<3>;
+id(size_t) -> id<1>;
+id(size_t, size_t) -> id<2>;
+id(size_t, size_t, size_t) -> id<3>;
 
 namespace detail {
 
@@ -83,12 +89,12 @@ concept whole_number = std::is_integral_v<T> || std::is_enum_v<T>;
 template <class Left, class Right>
 struct mixed {};
 template <class Left, class Right>
-requires(is_coordinates<Left> &&
-         (whole_number<Right> || std::is_same_v<Left, Right>)) struct mixed<Left, Right> {
+  requires(is_coordinates<Left> && (whole_number<Right> || std::is_same_v<Left, Right>))
+struct mixed<Left, Right> {
   using type = Left;
 };
 template <whole_number Left, class Right>
-requires is_coordinates<Right>
+  requires is_coordinates<Right>
 struct mixed<Left, Right> {
   using type = Right;
 };
@@ -157,25 +163,28 @@ DAGWRIGHT_KERNEL void for_each_index(const range<Dimensions>& extent, size_t fir
       result[dimension] = detail::coordinate(left, dimension) op detail::coordinate(right, dimension); \
     return result;                                                                                     \
   }
-#define DAGWRIGHT_ASSIGNABLE(op)                                                                            \
-  DAGWRIGHT_ELEMENTWISE(op)                                                                                 \
-  template <class Left, class Right>                                                                        \
-  requires std::is_same_v<Left, typename detail::mixed<Left, Right>::type> DAGWRIGHT_KERNEL constexpr Left& \
-  operator op##=(Left& left, const Right& right) noexcept {                                                 \
-    return left = left op right;                                                                            \
+#define DAGWRIGHT_ASSIGNABLE(op)                                                                \
+  DAGWRIGHT_ELEMENTWISE(op)                                                                     \
+  template <class Left, class Right>                                                            \
+    requires std::is_same_v<Left, typename detail::mixed<Left, Right>::type>                    \
+  DAGWRIGHT_KERNEL constexpr Left& operator op## = (Left & left, const Right& right) noexcept { \
+    return left = left op right;                                                                \
   }
-#define DAGWRIGHT_STEP(sign, twice)                                                                        \
-  template <class T>                                                                                       \
-  requires detail::is_coordinates<T> DAGWRIGHT_KERNEL constexpr T operator sign(const T& value) noexcept { \
-    return 0 sign value;                                                                                   \
-  }                                                                                                        \
-  template <class T>                                                                                       \
-  requires detail::is_coordinates<T> DAGWRIGHT_KERNEL constexpr T& operator twice(T& value) noexcept {     \
-    return value = value sign 1;                                                                           \
-  }                                                                                                        \
-  template <class T>                                                                                       \
-  requires detail::is_coordinates<T> DAGWRIGHT_KERNEL constexpr T operator twice(T& value, int) noexcept { \
-    return twice value - (0 sign 1);                                                                       \
+#define DAGWRIGHT_STEP(sign, twice)                                     \
+  template <class T>                                                    \
+    requires detail::is_coordinates<T>                                  \
+  DAGWRIGHT_KERNEL constexpr T operator sign(const T& value) noexcept { \
+    return 0 sign value;                                                \
+  }                                                                     \
+  template <class T>                                                    \
+    requires detail::is_coordinates<T>                                  \
+  DAGWRIGHT_KERNEL constexpr T& operator twice(T& value) noexcept {     \
+    return value = value sign 1;                                        \
+  }                                                                     \
+  template <class T>                                                    \
+    requires detail::is_coordinates<T>                                  \
+  DAGWRIGHT_KERNEL constexpr T operator twice(T& value, int) noexcept { \
+    return twice value - (0 sign 1);                                    \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -190,7 +199,7 @@ DAGWRIGHT_STEP(+, ++) DAGWRIGHT_STEP(-, --)
 #undef DAGWRIGHT_ASSIGNABLE
 #undef DAGWRIGHT_ELEMENTWISE
 
-template <class Left, class Right, class Result = typename detail::mixed<Left, Right>::type>
+template <class Left, class Right, class Result = detail::mixed<Left, Right>::type>
 DAGWRIGHT_KERNEL constexpr bool operator==(const Left& left, const Right& right) noexcept {
   // clang-format on
   for (int dimension = 0; dimension < Result::dimensions; ++dimension) {
@@ -199,7 +208,7 @@ DAGWRIGHT_KERNEL constexpr bool operator==(const Left& left, const Right& right)
   return true;
 }
 
-template <class Left, class Right, class = typename detail::mixed<Left, Right>::type>
+template <class Left, class Right, class = detail::mixed<Left, Right>::type>
 DAGWRIGHT_KERNEL constexpr bool operator!=(const Left& left, const Right& right) noexcept {
   return !sycl::operator==(left, right);
 }
@@ -225,6 +234,6 @@ class nd_range {
   range<Dimensions> local_;
   id<Dimensions> offset_;
 };
-nd_range(size_t, size_t)->nd_range<1>;
+nd_range(size_t, size_t) -> nd_range<1>;
 
 }  // namespace sycl

@@ -2,6 +2,7 @@
 
 #include "sycl/kernel/vocabulary.hpp"
 
+// NOLINTBEGIN(readability-identifier-naming): the folder's setting does not reach a macro's arguments.
 namespace sycl {
 
 template <class T, int Size>
@@ -21,7 +22,7 @@ struct element : std::type_identity<T> {};
 template <class T, int Size>
 struct element<vec<T, Size>> : std::type_identity<T> {};
 template <class T>
-using element_of = typename element<T>::type;
+using element_of = element<T>::type;
 template <class T>
 concept vector = !std::is_same_v<T, element_of<T>>;
 
@@ -44,9 +45,9 @@ using truth =
 
 /// The `vec` among the operands of an operator, of which the other is the same or a number.
 template <class Left, class Right>
-requires((vector<Left> && (std::is_same_v<Left, Right> || std::is_arithmetic_v<Right>)) ||
-         (std::is_arithmetic_v<Left> &&
-          vector<Right>)) using vector_among = std::conditional_t<vector<Left>, Left, Right>;
+  requires((vector<Left> && (std::is_same_v<Left, Right> || std::is_arithmetic_v<Right>)) ||
+           (std::is_arithmetic_v<Left> && vector<Right>))
+using vector_among = std::conditional_t<vector<Left>, Left, Right>;
 
 }  // namespace detail
 
@@ -61,8 +62,8 @@ class alignas(sizeof(T) * detail::stored_lanes(Size)) vec {
   vec() = default;
   DAGWRIGHT_KERNEL explicit constexpr vec(const T& value) { *this = value; }
   template <class... Parts>
-  requires(sizeof...(Parts) > 1 && (detail::lanes<Parts> + ...) == Size) DAGWRIGHT_KERNEL
-      constexpr vec(const Parts&... parts) {
+    requires(sizeof...(Parts) > 1 && (detail::lanes<Parts> + ...) == Size)
+  DAGWRIGHT_KERNEL constexpr vec(const Parts&... parts) {
     int filled = 0;
     (append(parts, filled), ...);
   }
@@ -78,11 +79,23 @@ class alignas(sizeof(T) * detail::stored_lanes(Size)) vec {
 
   DAGWRIGHT_KERNEL constexpr T& operator[](int index) { return values_[index]; }
   DAGWRIGHT_KERNEL constexpr const T& operator[](int index) const { return values_[index]; }
-  DAGWRIGHT_KERNEL constexpr operator T() const requires(Size == 1) { return values_[0]; }
+  DAGWRIGHT_KERNEL constexpr operator T() const
+    requires(Size == 1)
+  {
+    return values_[0];
+  }
 
-#define DAGWRIGHT_LANE(name, index)                                                        \
-  DAGWRIGHT_KERNEL constexpr T& name() requires((index) < Size) { return values_[index]; } \
-  DAGWRIGHT_KERNEL constexpr const T& name() const requires((index) < Size) { return values_[index]; }
+#define DAGWRIGHT_LANE(name, index)                \
+  DAGWRIGHT_KERNEL constexpr T& name()             \
+    requires((index) < Size)                       \
+  {                                                \
+    return values_[index];                         \
+  }                                                \
+  DAGWRIGHT_KERNEL constexpr const T& name() const \
+    requires((index) < Size)                       \
+  {                                                \
+    return values_[index];                         \
+  }
   // clang-format off
   DAGWRIGHT_LANE(x, 0) DAGWRIGHT_LANE(y, 1) DAGWRIGHT_LANE(z, 2) DAGWRIGHT_LANE(w, 3)
   DAGWRIGHT_LANE(r, 0) DAGWRIGHT_LANE(g, 1) DAGWRIGHT_LANE(b, 2) DAGWRIGHT_LANE(a, 3)
@@ -136,11 +149,11 @@ vec(T, Others...) -> vec<T, sizeof...(Others) + 1>;
           sign(static_cast<T>(detail::lane(left, index)) op static_cast<T>(detail::lane(right, index)))); \
     return result;                                                                                        \
   }
-#define DAGWRIGHT_ARITHMETIC(op)                                                                    \
-  DAGWRIGHT_LANEWISE(op, T, +)                                                                      \
-  template <class T, int Size, class Right>                                                         \
-  DAGWRIGHT_KERNEL constexpr vec<T, Size>& operator op##=(vec<T, Size>& left, const Right& right) { \
-    return left = left op right;                                                                    \
+#define DAGWRIGHT_ARITHMETIC(op)                                                                       \
+  DAGWRIGHT_LANEWISE(op, T, +)                                                                         \
+  template <class T, int Size, class Right>                                                            \
+  DAGWRIGHT_KERNEL constexpr vec<T, Size>& operator op## = (vec<T, Size> & left, const Right& right) { \
+    return left = left op right;                                                                       \
   }
 #define DAGWRIGHT_COMPARISON(op) DAGWRIGHT_LANEWISE(op, detail::truth<T>, -)
 #define DAGWRIGHT_UNARY(op, result)                                        \
@@ -205,3 +218,4 @@ using cl_float = float;
 using cl_double = double;
 
 }  // namespace sycl
+// NOLINTEND(readability-identifier-naming)

@@ -140,9 +140,9 @@ class buffer_accessor
 #undef DAGWRIGHT_CONSTRUCTORS
 
   template <class Other, access_mode OtherMode>
-  requires(Mode == access_mode::read && std::is_same_v<const Other, const T> &&
-           (OtherMode == access_mode::read || OtherMode == access_mode::read_write)) DAGWRIGHT_KERNEL
-      buffer_accessor(const buffer_accessor<Other, Dimensions, OtherMode, Target>& other)
+    requires(Mode == access_mode::read && std::is_same_v<const Other, const T> &&
+             (OtherMode == access_mode::read || OtherMode == access_mode::read_write))
+  DAGWRIGHT_KERNEL buffer_accessor(const buffer_accessor<Other, Dimensions, OtherMode, Target>& other)
       : base(static_cast<const buffer_elements<Other, Dimensions, OtherMode, Target>&>(other)) {}
 
   DAGWRIGHT_KERNEL bool is_placeholder() const { return this->place_.is_placeholder; }
@@ -185,7 +185,7 @@ class buffer_accessor
                   const id<rank>& offset, const property_list& list, [[maybe_unused]] origin where)
       : base({}, whole, box, offset) {
     auto& place = this->place_;
-    static_cast<buffer_reference&>(place) = {source, next_accessor_number(),
+    static_cast<buffer_reference&>(place) = {source, next_object_number(),
                                              group == nullptr && Target != target::host_buffer,
                                              list.has_property<property::no_init>()};
     if (!lies_within(whole, offset, box)) fail(errc::invalid, "an accessor reaches outside its buffer");
@@ -252,7 +252,7 @@ DAGWRIGHT_ACCESSOR_FORMS(DAGWRIGHT_GUIDES, std::type_identity_t<range<Dimensions
 #undef DAGWRIGHT_GUIDE
 #undef DAGWRIGHT_ACCESSOR_FORMS
 
-template <class Accessor, class Pointer = typename Accessor::template accessor_ptr<access::decorated::no>>
+template <class Accessor, class Pointer = Accessor::template accessor_ptr<access::decorated::no>>
 multi_ptr(Accessor) -> multi_ptr<typename Pointer::value_type, Pointer::address_space, access::decorated::no>;
 
 }  // namespace sycl

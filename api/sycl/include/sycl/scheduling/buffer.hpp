@@ -16,9 +16,7 @@ concept contiguous_container_of = requires(Container& container) {
 };
 
 template <class Iterator>
-concept iterator = requires(Iterator position) {
-  *++position;
-};
+concept iterator = requires(Iterator position) { *++position; };
 
 /// Throws unless the part lies within the whole, in one piece.
 template <int Dimensions>
@@ -37,8 +35,7 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
   using terms = detail::host_data::terms;
   using extent_type = range<Dimensions>;
   template <class Other>
-  using rebound =
-      typename std::allocator_traits<Allocator>::template rebind_alloc<std::remove_const_t<Other>>;
+  using rebound = std::allocator_traits<Allocator>::template rebind_alloc<std::remove_const_t<Other>>;
 
  public:
   using value_type = T;
@@ -49,7 +46,7 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
   // Each form comes with and without an allocator.
   // NOLINTBEGIN(bugprone-macro-parentheses)
 #define DAGWRIGHT_BUFFER(head, parameters, arguments, contents)                               \
-  DAGWRIGHT_UNPACK head buffer(DAGWRIGHT_UNPACK parameters, Allocator allocator,              \
+  DAGWRIGHT_UNPACK head buffer(DAGWRIGHT_UNPACK parameters, const Allocator& allocator,       \
                                const property_list& list = {}, origin where = origin::here()) \
       : buffer(contents, allocator, list, where) {}                                           \
   DAGWRIGHT_UNPACK head buffer(DAGWRIGHT_UNPACK parameters, const property_list& list = {},   \
@@ -82,8 +79,8 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
         allocator_(parent.allocator_) {}
 
   template <class Other>
-  requires(std::is_same_v<const Other, T> && !std::is_const_v<Other>)
-      buffer(const buffer<Other, Dimensions, Allocator>& writable)
+    requires(std::is_same_v<const Other, T> && !std::is_const_v<Other>)
+  buffer(const buffer<Other, Dimensions, Allocator>& writable)
       : buffer(writable.template reinterpret<T, Dimensions>()) {}
 
   extent_type get_range() const { return extent_; }
@@ -113,8 +110,8 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
     return {*this, extent, offset, property_list(), where};
   }
   template <class... Arguments>
-  requires(!(sizeof...(Arguments) == 1 &&
-             (std::is_same_v<Arguments, handler&> && ...))) auto get_access(Arguments&&... arguments) {
+    requires(!(sizeof...(Arguments) == 1 && (std::is_same_v<Arguments, handler&> && ...)))
+  auto get_access(Arguments&&... arguments) {
     return accessor(*this, arguments...);
   }
 
@@ -124,19 +121,22 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
     return host_accessor(*this, tag, property_list(), where);
   }
   template <class First, class... Rest>
-  auto get_host_access(First&& first,
-                       Rest&&... rest) requires(sizeof...(Rest) > 0 || !detail::is_tag<std::decay_t<First>>) {
+  auto get_host_access(First&& first, Rest&&... rest)
+    requires(sizeof...(Rest) > 0 || !detail::is_tag<std::decay_t<First>>)
+  {
     return host_accessor(*this, first, rest...);
   }
 
   void set_write_back(bool wanted = true) { detail::set_write_back(*state_, wanted); }
   void set_final_data(std::nullptr_t /*nowhere*/ = nullptr) { detail::set_final_data(*state_, {}); }
   template <class Destination>
-  void set_final_data(Destination destination) {
+  void set_final_data(const Destination& destination) {
     if constexpr (std::is_pointer_v<Destination>) {
       if (destination == nullptr) return set_final_data();
     }
-    if constexpr (requires { typename Destination::weak_type; }) {
+    if constexpr (std::is_array_v<Destination>) {
+      set_final_data(const_cast<std::remove_extent_t<Destination>*>(destination));
+    } else if constexpr (requires { typename Destination::weak_type; }) {
       set_final_data(typename Destination::weak_type(destination));
     } else {
       detail::set_final_data(*state_, [destination, count = size()](const void* data) {
@@ -152,8 +152,8 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
     return {state_, extent, rebound<Other>(allocator_), detail::internal{}};
   }
   template <class Other, int OtherDimensions = Dimensions>
-  requires(OtherDimensions == 1 ||
-           (OtherDimensions == Dimensions && sizeof(Other) == sizeof(T))) auto reinterpret() const {
+    requires(OtherDimensions == 1 || (OtherDimensions == Dimensions && sizeof(Other) == sizeof(T)))
+  auto reinterpret() const {
     if constexpr (OtherDimensions == 1) {
       return reinterpret<Other, 1>(byte_size() / sizeof(Other));
     } else {
@@ -161,7 +161,7 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
     }
   }
 
-  buffer(std::shared_ptr<detail::buffer_state> state, const extent_type& extent, Allocator allocator,
+  buffer(std::shared_ptr<detail::buffer_state> state, const extent_type& extent, const Allocator& allocator,
          detail::internal /*key*/)
       : state_(std::move(state)), extent_(extent), allocator_(allocator) {}
   size_t identity(detail::internal /*key*/) const { return reinterpret_cast<size_t>(state_.get()); }
@@ -175,7 +175,7 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
     detail::host_data data;
   };
 
-  buffer(source from, Allocator allocator, const property_list& list, origin where)
+  buffer(source from, const Allocator& allocator, const property_list& list, origin where)
       : state_(detail::make_buffer(detail::bytes_of(&from.extent[0], Dimensions, sizeof(T)),
                                    std::move(from.data), list, where)),
         extent_(from.extent),
@@ -228,13 +228,14 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
   }
 
   template <class Destination>
-  static void deliver(const T* data, size_t count, Destination destination) {
+  static void deliver(const T* data, size_t count, const Destination& destination) {
     if constexpr (requires { destination.lock(); }) {
       if (const auto kept = destination.lock()) deliver(data, count, kept.get());
     } else if constexpr (std::is_same_v<Destination, void*>) {
       deliver(data, count, static_cast<std::remove_const_t<T>*>(destination));
     } else {
-      for (size_t index = 0; index < count; ++index, ++destination) *destination = data[index];
+      Destination next = destination;
+      for (size_t index = 0; index < count; ++index, ++next) *next = data[index];
     }
   }
 
@@ -246,9 +247,7 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, Allocator>, 
 namespace detail {
 
 template <class T>
-concept allocator = requires(T given) {
-  given.allocate(1);
-};
+concept allocator = requires(T given) { given.allocate(1); };
 
 }  // namespace detail
 

@@ -54,7 +54,4 @@ void* address_if_captured(buffer_state* buffer);
 /// Whether a kernel is being copied into its command, which must then have work-groups.
 bool capture_local_memory();
 
-/// Tells accessors apart.
-unsigned next_accessor_number();
-
 }  // namespace sycl::detail

@@ -31,9 +31,10 @@ struct origin {
 
 /// A class with reference semantics: an object and its copies share an identity.
 template <class T>
-concept has_identity = requires(const T& object) {
-  object.identity(internal{});
-};
+concept has_identity = requires(const T& object) { object.identity(internal{}); };
+
+/// An identity for an object that has no state to share.
+unsigned next_object_number();
 
 backend active_backend() noexcept;
 
@@ -43,7 +44,7 @@ class described {
  public:
   backend get_backend() const noexcept { return active_backend(); }
   template <class Descriptor>
-  typename Descriptor::return_type get_info() const {
+  Descriptor::return_type get_info() const {
     return Descriptor::of(static_cast<const Self&>(*this));
   }
 };
@@ -51,7 +52,7 @@ class described {
 }  // namespace detail
 
 template <detail::has_identity T, class Derived>
-requires std::is_base_of_v<T, Derived>
+  requires std::is_base_of_v<T, Derived>
 bool operator==(const T& left, const Derived& right) {
   return left.identity(detail::internal{}) == right.identity(detail::internal{});
 }
@@ -59,17 +60,17 @@ bool operator==(const T& left, const Derived& right) {
 }  // namespace sycl
 
 template <sycl::detail::has_identity T>
-struct std::hash<T> {
+struct std::hash<T> {  // NOLINT(bugprone-std-namespace-modification): only for SYCL's classes.
   size_t operator()(const T& object) const noexcept { return object.identity(sycl::detail::internal{}); }
 };
 
 #define DAGWRIGHT_UNPACK(...) __VA_ARGS__
 
-// NOLINTBEGIN(bugprone-macro-parentheses)
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 /// Declares an information descriptor for an object of the class `subject`.
 #define DAGWRIGHT_DESCRIPTOR(subject, name, ...)         \
   struct name {                                          \
     using return_type = __VA_ARGS__;                     \
     static return_type of(const sycl::subject& subject); \
   };
-// NOLINTEND(bugprone-macro-parentheses)
+// NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)

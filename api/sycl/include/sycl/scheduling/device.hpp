@@ -102,7 +102,8 @@ struct legacy_selector : sycl::device_selector {
 detail::aspect_filter aspect_selector(const std::vector<aspect>& needed,
                                       const std::vector<aspect>& denied = {});
 template <aspect... Fixed, class... Given>
-requires(std::is_same_v<Given, aspect>&&...) constexpr detail::aspect_filter aspect_selector(Given... given) {
+  requires(std::is_same_v<Given, aspect> && ...)
+constexpr detail::aspect_filter aspect_selector(Given... given) {
   using detail::aspect_filter;
   return aspect_filter((aspect_filter::bit(Fixed) | ... | 0U) | (aspect_filter::bit(given) | ... | 0U));
 }

@@ -21,7 +21,7 @@ struct event_token {
 
 class event : public detail::described<event> {
  public:
-  event() = default;
+  event() : number_(detail::next_object_number()) {}
   event(const detail::event_token& token, std::shared_ptr<detail::event_details> details)
       : token_(token), details_(std::move(details)) {}
 
@@ -34,17 +34,20 @@ class event : public detail::described<event> {
   static void wait_and_throw(const std::vector<event>& events, detail::origin where = detail::origin::here());
 
   template <class Descriptor>
-  typename Descriptor::return_type get_profiling_info(detail::origin where = detail::origin::here()) const {
+  Descriptor::return_type get_profiling_info(detail::origin where = detail::origin::here()) const {
     return Descriptor::of(*this, where);
   }
 
-  size_t identity(detail::internal /*key*/) const { return token_.command; }
+  size_t identity(detail::internal /*key*/) const {
+    return token_.command != 0 ? token_.command : ~size_t{number_};
+  }
   const detail::event_token& token(detail::internal /*key*/) const { return token_; }
   const std::shared_ptr<detail::event_details>& details(detail::internal /*key*/) const { return details_; }
 
  private:
   detail::event_token token_;
   std::shared_ptr<detail::event_details> details_;
+  unsigned number_ = 0;  ///< Tells apart those that have no command.
 };
 
 namespace detail {

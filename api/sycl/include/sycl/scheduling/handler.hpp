@@ -50,9 +50,7 @@ struct host_work_of final : host_work {
 };
 
 template <class T>
-concept any_accessor = requires(const T& given) {
-  given.use(internal{});
-};
+concept any_accessor = requires(const T& given) { given.use(internal{}); };
 
 }  // namespace detail
 
@@ -204,7 +202,7 @@ class handler {
   template <class Accessor>
   static const Accessor& writable(const Accessor& to) {
     static_assert(!std::is_const_v<typename Accessor::value_type>, "a read-only accessor is no destination");
-    return to;
+    return to;  // NOLINT(bugprone-return-const-ref-from-parameter)
   }
 
   template <int Dimensions>

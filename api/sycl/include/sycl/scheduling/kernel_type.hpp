@@ -30,8 +30,8 @@ struct kernel_type {
 };
 
 template <class Body>
-inline constexpr bool moves_as_bytes = std::is_trivially_destructible_v<Body> && alignof(Body) <= 8 &&
-                                       sizeof(Body) <= 512;
+inline constexpr bool moves_as_bytes =
+    std::is_trivially_destructible_v<Body> && alignof(Body) <= 8 && sizeof(Body) <= 512;
 
 template <class Name>
 constexpr const char* signature_with() {

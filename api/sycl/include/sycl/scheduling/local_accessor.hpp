@@ -15,7 +15,7 @@ unsigned reserve_local_memory(handler& group, size_t bytes, size_t alignment);
 
 struct local_place {
   local_place() = default;
-  explicit local_place(unsigned start) : offset(start), number(next_accessor_number()), settled(false) {}
+  explicit local_place(unsigned start) : offset(start), number(next_object_number()), settled(false) {}
   DAGWRIGHT_KERNEL local_place(const local_place& other)
       : offset(other.offset), number(other.number), settled(other.settled) {
 #ifndef __CUDA_ARCH__
@@ -43,15 +43,15 @@ class local_elements
   using accessor_ptr = local_ptr<T, IsDecorated>;
 
   local_elements() = default;
-  local_elements(handler& group, const property_list& /*list*/ = {}) requires(Dimensions == 0)
+  local_elements(handler& group, const property_list& /*list*/ = {})
+    requires(Dimensions == 0)
       : base(reserve(1, group), 1, 1, {}) {}
-  local_elements(range<base::rank> extent, handler& group,
-                 const property_list& /*list*/ = {}) requires(Dimensions > 0)
+  local_elements(range<base::rank> extent, handler& group, const property_list& /*list*/ = {})
+    requires(Dimensions > 0)
       : base(reserve(extent, group), extent, extent, {}) {}
   template <class Other>
-  requires(std::is_same_v<const Other, T> && !std::is_const_v<Other>) DAGWRIGHT_KERNEL
-      local_elements(const local_elements<Other, Dimensions, Other&>& other)
-      : base(other) {}
+    requires(std::is_same_v<const Other, T> && !std::is_const_v<Other>)
+  DAGWRIGHT_KERNEL local_elements(const local_elements<Other, Dimensions, Other&>& other) : base(other) {}
 
   DAGWRIGHT_KERNEL local_ptr<T> get_pointer() const noexcept { return this->data(); }
   template <access::decorated IsDecorated>

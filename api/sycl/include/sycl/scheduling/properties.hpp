@@ -56,15 +56,15 @@ struct priority_high : sycl::detail::flag<sycl::detail::property_of::queue, 7> {
 inline constexpr property::no_init no_init;
 
 template <class Property>
-struct is_property : decltype(detail::is_flag(std::declval<std::add_pointer_t<Property>>())) {};
+struct is_property : decltype(detail::is_flag(std::declval<std::add_pointer_t<Property>>())){};
 template <class Property>
 inline constexpr bool is_property_v = is_property<Property>::value;
 
 template <class Property, class Object>
 struct is_property_of : std::false_type {};
 template <class Property, class Object>
-requires(Property::kind == Object::property_kind) struct is_property_of<Property, Object> : std::true_type {
-};
+  requires(Property::kind == Object::property_kind)
+struct is_property_of<Property, Object> : std::true_type {};
 template <class Property, class Object>
 inline constexpr bool is_property_of_v = is_property_of<Property, Object>::value;
 
@@ -72,8 +72,8 @@ class property_list {
  public:
   property_list() = default;
   template <class... Properties>
-  requires(is_property_v<Properties>&&...) property_list(const Properties&... properties)
-      : bits_((Properties::bit | ...)) {
+    requires(is_property_v<Properties> && ...)
+  property_list(const Properties&... properties) : bits_((Properties::bit | ...)) {
     (keep(properties), ...);
   }
 

@@ -16,7 +16,7 @@ class queue : public detail::described<queue>,
   explicit queue(const property_list& list = {});
   /// To GCC, `queue({property})` could otherwise be a copy.
   template <class Property>
-  requires is_property_v<Property>
+    requires is_property_v<Property>
   explicit queue(std::initializer_list<Property> one) : queue(property_list(*one.begin())) {}
   explicit queue(const async_handler& on_errors, const property_list& list = {});
   explicit queue(const device& chosen, const property_list& list = {});

@@ -25,7 +25,7 @@ T* allocate(size_t count, size_t alignment, usm::alloc kind, const context& owne
 }
 
 inline context context_of(const queue& owner) { return owner.get_context(); }
-inline const context& context_of(const context& owner) { return owner; }
+inline context context_of(context owner) { return owner; }
 
 }  // namespace detail
 
