@@ -3,6 +3,7 @@
 # and a row gives the median of the rounds' ratios.
 # Usage: sycl.sh [WORD...], for the rows whose names contain a word. It needs `icpx` and its OpenCL CPU device.
 set -euo pipefail
+shopt -s inherit_errexit
 
 root=$(readlink -f "$(dirname "$0")/..")
 words=("$@")
@@ -11,6 +12,8 @@ if ! icpx=$(command -v icpx); then
   exit 0
 fi
 prefix=$(dirname "$(readlink -f "$icpx")")/..
+# Both use the same C++ library.
+dpcpp=("$icpx" -fsycl "--gcc-install-dir=$(dirname "$(g++ -print-libgcc-file-name)")")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -33,7 +36,7 @@ task_ns() {
     DAGWRIGHT_DEVICE=host "$root/build/bin/sycl_benchmark" "${@:2}"
   else
     [[ -x $scratch/theirs ]] ||
-      "$icpx" -fsycl -std=c++20 -O2 "$root"/benchmarks/sycl/*.cpp "-Wl,-rpath,$prefix/lib" -o "$scratch/theirs" >&2
+      "${dpcpp[@]}" -std=c++20 -O2 "$root"/benchmarks/sycl/*.cpp "-Wl,-rpath,$prefix/lib" -o "$scratch/theirs" >&2
     ONEAPI_DEVICE_SELECTOR=opencl:cpu "$scratch/theirs" "${@:2}"
   fi
 }
@@ -42,7 +45,7 @@ task_ns() {
 header_ms() {
   local line=(g++ -I "$root/api/sycl/include") began
   if [[ $1 == theirs && $2 == icpx ]]; then
-    line=("$icpx" -fsycl)
+    line=("${dpcpp[@]}")
   elif [[ $1 == theirs ]]; then
     line=(g++ -DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING -I "$prefix/include" -I "$prefix/include/sycl")
   fi

@@ -24,11 +24,12 @@ Copy copy_for(const BufferStorage& storage, const Move& move) {
           move.range.size(), storage.pageable_on_host()};
 }
 
-void run_host_task(const Services& services, CommandId command, QueueId queue, const HostTask& task) {
+void run_host_task(const Services& services, CommandId command, QueueId queue, const HostFunction& body,
+                   const Arguments& arguments) {
   const World& world = services.world;
   if (world.observer != nullptr) world.observer->started_on_host(world.platform.current_thread(), command);
   try {
-    task.body(task.arguments);
+    body(arguments);
   } catch (...) {
     services.errors.host_task_threw({queue, std::current_exception()});
   }

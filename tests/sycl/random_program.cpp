@@ -1,5 +1,6 @@
 #include "random_program.hpp"
 
+#include <algorithm>
 #include <numeric>
 #include <sycl/sycl.hpp>
 

@@ -13,7 +13,13 @@ Completion Convoy::join(std::uint64_t sequence, const Task& task, HostTask&& bod
     if (std::exchange(backed_off_, false)) carried_ = carried_at_last_look_ = 0;
   }
   std::vector<Member>& members = waiting_.members;
-  Member& member = members.emplace_back(task, std::move(body));
+  Member& member =
+      members.emplace_back(task.command, task.queue, 0, Member::no_arguments, std::move(body.body));
+  if (body.arguments.count() != 0) {
+    member.arguments = waiting_.arguments.size();
+    waiting_.arguments.push_back(std::move(body.arguments));
+    prefetch_room(waiting_.arguments);
+  }
   bool follows_last = false;
   for (const Completion dependency : dependencies) {
     follows_last |= dependency.sequence + 1 == sequence;
@@ -55,11 +61,11 @@ void Convoy::pass(std::size_t finished, bool& wake_waiters) {
   wake_waiters |= std::erase_if(awaited_, [&](std::uint64_t sequence) { return sequence < first_; }) != 0;
 }
 
-std::span<Convoy::Member> Convoy::next_leg(Completion& cut_off, bool& wake_waiters) {
+std::span<Convoy::Member> Convoy::next_leg(std::span<const Arguments>& arguments, Completion& cut_off,
+                                           bool& wake_waiters) {
   const bool goes_on = !running_.members.empty() && !disbanded_leg_;
   pass(running_.members.size(), wake_waiters);
-  running_.members.clear();
-  running_.dependencies.clear();
+  running_.clear();
   passed_ = 0;
   disbanded_leg_ = false;
   cut_off = std::exchange(cut_off_, {});
@@ -68,6 +74,7 @@ std::span<Convoy::Member> Convoy::next_leg(Completion& cut_off, bool& wake_waite
   if (!has_runner_) return {};
   std::swap(running_, waiting_);
   cursor_->word_.store(0);
+  arguments = running_.arguments;
   return running_.members;
 }
 
@@ -120,8 +127,7 @@ void Convoy::disband(const Link& link, bool& wake_waiters) {
   for (const std::uint64_t sequence : awaited_)
     nodes_.find(NodeTable::deferred_name(sequence))->awaited = true;
   awaited_.clear();
-  waiting_.members.clear();
-  waiting_.dependencies.clear();
+  waiting_.clear();
   gate_.clear();
   first_ = last_loose_ = streak_ = due_ = carried_ = carried_at_last_look_ = 0;
 }
@@ -138,7 +144,9 @@ void Convoy::adopt(Leg& leg, std::size_t from, bool first_has_started, const Lin
       node.operation.emplace<HostTask>();
       cut_off_ = node.self;
     } else {
-      node.operation = std::move(member.task);
+      HostTask& task = node.operation.emplace<HostTask>(std::move(member.body));
+      if (member.arguments != Member::no_arguments)
+        task.arguments = std::move(leg.arguments[member.arguments]);
       link(node, {dependencies, member.dependency_count});
     }
   }

@@ -24,14 +24,15 @@ class Convoy {
  public:
   static constexpr Nanoseconds between_looks_ns = 250'000;
 
+  /// Most tasks have no arguments, which would be most of its size, so those are kept apart.
   struct Member {
-    Member(const Task& given, HostTask&& body)
-        : command(given.command), queue(given.queue), task(std::move(body)) {}
+    static constexpr std::size_t no_arguments = SIZE_MAX;
 
     CommandId command;
     QueueId queue;
     std::uint32_t dependency_count = 0;
-    HostTask task;
+    std::size_t arguments = no_arguments;  ///< An index into its leg's.
+    HostFunction body;
 
     auto fields() const { return std::tie(command, queue, dependency_count); }
   };
@@ -90,7 +91,7 @@ class Convoy {
   bool calls_runner() { return !has_runner_ && may_depart() && (has_runner_ = true); }
   /// For the runner: retires its last leg and returns the next, which it runs in order while the cursor says
   /// so. With none it is no longer the runner, and `cut_off` is the node, if any, that it has to finish.
-  std::span<Member> next_leg(Completion& cut_off, bool& wake_waiters);
+  std::span<Member> next_leg(std::span<const Arguments>& arguments, Completion& cut_off, bool& wake_waiters);
 
   bool needs_escort() const { return last_loose_ > first_; }
   /// For the escort, at even intervals. Returns false if the convoy has stalled.
@@ -110,6 +111,13 @@ class Convoy {
   struct Leg {
     std::vector<Member> members;
     std::vector<Completion> dependencies;  ///< Of each member in turn.
+    std::vector<Arguments> arguments;
+
+    void clear() {
+      members.clear();
+      dependencies.clear();
+      arguments.clear();
+    }
 
     auto fields() const { return std::tie(members, dependencies); }
   };

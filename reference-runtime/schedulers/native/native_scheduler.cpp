@@ -223,18 +223,24 @@ Completion NativeScheduler::run_convoy() {
   constexpr Nanoseconds linger_per_member_ns = 10;
   constexpr Nanoseconds longest_linger_ns = 40'000;
   Nanoseconds linger_ns = 3'000;
+  const Arguments none;
   for (;;) {
     Completion cut_off;
     bool wake_waiters = false;
+    std::span<const Arguments> arguments;
     const std::span<Convoy::Member> leg =
-        dispatcher_.lock()->graph().convoy().next_leg(cut_off, wake_waiters);
+        dispatcher_.lock()->graph().convoy().next_leg(arguments, cut_off, wake_waiters);
     platform_.checkpoint("took a leg", leg, cut_off, wake_waiters);
     if (wake_waiters) progress_.notify_all();
     if (leg.empty()) return cut_off;
     bool goes_on = true;
     for (std::span<Convoy::Member> left = leg; goes_on && !left.empty(); left = left.subspan(1)) {
       platform_.checkpoint("running a member", left);
-      run_and_drop(services_, left.front());
+      Convoy::Member& member = left.front();
+      run_host_task(services_, member.command, member.queue, member.body,
+                    member.arguments != Convoy::Member::no_arguments ? arguments[member.arguments] : none);
+      // What it captured is gone before anyone can see the task complete.
+      member.body = nullptr;
       platform_.checkpoint("ran a member", left);
       goes_on = cursor_.step();
     }

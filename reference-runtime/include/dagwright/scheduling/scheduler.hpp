@@ -69,7 +69,11 @@ void announce(const World& world, const Command& command, Meter& meter);
 Copy copy_for(const BufferStorage& storage, const Move& move);
 
 /// Runs a host task on this thread, tells the observer, and logs what it throws.
-void run_host_task(const Services& services, CommandId command, QueueId queue, const HostTask& task);
+void run_host_task(const Services& services, CommandId command, QueueId queue, const HostFunction& body,
+                   const Arguments& arguments);
+inline void run_host_task(const Services& services, CommandId command, QueueId queue, const HostTask& task) {
+  run_host_task(services, command, queue, task.body, task.arguments);
+}
 
 /// The same for a job's `task`, if it has one. What the body captured is gone before anyone can see the task
 /// complete.
