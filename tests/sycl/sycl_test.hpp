@@ -5,15 +5,15 @@
 #include <sycl/sycl.hpp>
 
 /// nvcc allows no kernel in a private member function, which a test's body is.
-#define SYCL_TEST(suite, name)                                                      \
-  static void suite##name(sycl::queue& queue);                                      \
-  TEST(suite, name) {                                                               \
-    if (const std::string why = why_no_device(); !why.empty()) GTEST_SKIP() << why; \
-    sycl::queue queue;                                                              \
-    suite##name(queue);                                                             \
-    queue.wait_and_throw();                                                         \
-  }                                                                                 \
-  void suite##name([[maybe_unused]] sycl::queue& queue)
+#define SYCL_TEST(suite, name)                                                            \
+  static void suite##name(sycl::queue& queue); /* NOLINT(misc-use-anonymous-namespace) */ \
+  TEST(suite, name) {                                                                     \
+    if (const std::string why = why_no_device(); !why.empty()) GTEST_SKIP() << why;       \
+    sycl::queue queue;                                                                    \
+    suite##name(queue);                                                                   \
+    queue.wait_and_throw();                                                               \
+  }                                                                                       \
+  void suite##name([[maybe_unused]] sycl::queue& queue) /* NOLINT(misc-use-anonymous-namespace) */
 
 namespace dagwright::test {
 

@@ -184,6 +184,7 @@ class elements {
   template <class, int, class, class>
   friend class elements;
 
+  // NOLINTNEXTLINE(modernize-pass-by-value): most places cannot be moved.
   elements(const Place& place, const range<rank>& whole, const range<rank>& box, const id<rank>& offset)
       : place_(place), whole_(whole), box_(box), offset_(offset) {}
   template <class Other, class OtherReference>
