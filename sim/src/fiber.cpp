@@ -88,14 +88,16 @@ Fiber::Fiber(StackPool& stacks, std::function<void()> body)
   context::stack_context stack;
   stack.sp = context_->top;
   stack.size = StackPool::stack_bytes;
+  context_->sanitizer.entering();
   context_->self = context::fiber(std::allocator_arg, context::preallocated(stack.sp, stack.size, stack),
                                   LentStack{}, [state = context_.get()](context::fiber&& resumer) {
                                     state->sanitizer.entered();
                                     state->resumer = std::move(resumer);
                                     std::exchange(state->body, nullptr)();
-                                    state->sanitizer.ending();
+                                    state->sanitizer.leaving();
                                     return std::move(state->resumer);
                                   });
+  context_->sanitizer.constructed();
 }
 
 Fiber::~Fiber() = default;
