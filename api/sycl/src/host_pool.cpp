@@ -49,7 +49,10 @@ class SharedLaunch {
       first = next_;
     }
   }
-  void await() const { has_ended_.wait(0); }
+  void await() const {
+    // ThreadSanitizer does not see the load inside the library's wait.
+    while (has_ended_ == 0) has_ended_.wait(0);
+  }
 
  private:
   const HostLaunch launch_;
