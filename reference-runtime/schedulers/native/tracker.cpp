@@ -1,5 +1,6 @@
 #include "tracker.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace dagwright::native {
@@ -103,6 +104,11 @@ Completion Tracker::submit(Command& command, Effects& effects) {
   if (queue != nullptr) {
     if (follows_all || is_barrier) queue->gate = completion;
     if (follows_all) queue->outstanding.clear();
+    // A host task starts only once its dependencies are known to be complete, so it stands for them.
+    auto& earlier = queue->outstanding.nodes;
+    if (task.location == Location::host && !earlier.empty() &&
+        std::ranges::contains(dependencies.nodes, earlier.back()))
+      earlier.pop_back();
     graph_.nodes().add_to(queue->outstanding, completion);
   }
   return completion;
