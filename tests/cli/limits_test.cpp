@@ -137,6 +137,25 @@ TEST_F(Limits, OnWhatStepsName) {
   }
 }
 
+TEST_F(Limits, OnWhatARunKeeps) {
+  folder.write("big", R"(threads:
+  main:
+    - {kernel: k, event: e}
+    - {lock: dropped}
+    - {unlock: dropped}
+    - {lock: held}
+    - {set: flag}
+    - {set: flag}
+    - {send: e, via: c}
+    - {receive: e, via: c}
+    - {repeat: 19999997, do: {send: e, via: c}}
+    - {repeat: 1000000000000, do: {send: e, via: d}}
+)");
+  const Reply reply = dagwright("run big --on null", fmt::format("prlimit --as={} --cpu=20", 1 << 30));
+  EXPECT_EQ(reply.code, 2);
+  EXPECT_THAT(reply.error, testing::AllOf(HasSubstr("big:12:"), HasSubstr("limit of 20000000 events")));
+}
+
 TEST_F(Limits, OnPoliciesAndModels) {
   folder.write("big", numbered("key{0}: 1\n", 10'001));
   expect_refusal("run chain --model big", "limit of 10000 keys");

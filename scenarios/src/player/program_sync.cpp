@@ -1,5 +1,7 @@
 #include "program_sync.hpp"
 
+#include <fmt/format.h>
+
 #include "dagwright/scenarios/data_kernel.hpp"
 
 namespace dagwright::scenarios {
@@ -44,6 +46,7 @@ void ProgramSync::lock(const SyncName& mutex) {
       Wait::Kind::lock, mutex, [&](const State& now) { return !now.locked.contains(mutex.key()); },
       [&](State& state) {
         state.locked.insert(mutex.key());
+        ++kept_;
         if (world_.observer != nullptr)
           world_.observer->lock_taken(world_.platform.current_thread(), number_of(mutex));
       });
@@ -52,12 +55,15 @@ void ProgramSync::lock(const SyncName& mutex) {
 void ProgramSync::unlock(const SyncName& mutex) {
   signal(mutex, [&](State& state) {
     state.locked.erase(mutex.key());
+    --kept_;
     if (world_.observer != nullptr) world_.observer->lock_dropped(number_of(mutex));
   });
 }
 
 void ProgramSync::set(const SyncName& flag) {
-  signal(flag, [&](State& state) { state.flags.insert(flag.key()); });
+  signal(flag, [&](State& state) {
+    if (state.flags.insert(flag.key()).second) ++kept_;
+  });
 }
 
 void ProgramSync::await(const SyncName& flag) {
@@ -67,6 +73,7 @@ void ProgramSync::await(const SyncName& flag) {
 }
 
 void ProgramSync::send(const SyncName& channel, Event event) {
+  ++kept_;
   signal(channel, [&](State& state) { state.channels[channel.key()].push_back(event); });
 }
 
@@ -78,9 +85,16 @@ Event ProgramSync::receive(const SyncName& channel) {
         std::deque<Event>& events = state.channels[channel.key()];
         event = events.front();
         events.pop_front();
+        --kept_;
         if (events.empty()) state.channels.erase(channel.key());
       });
   return event;
+}
+
+void ProgramSync::refuse_room(const formats::Place& place) {
+  formats::fail(place, fmt::format("the run keeps more than the limit of {} events, flags and locks; use an "
+                                   "index again, as in e(i % 4), and receive what is sent",
+                                   most_kept));
 }
 
 void ProgramSync::abort() {

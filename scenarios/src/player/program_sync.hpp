@@ -46,12 +46,22 @@ class ProgramSync {
   void send(const SyncName& channel, Event event);
   Event receive(const SyncName& channel);
 
+  /// Counts an event name that has been bound for the first time.
+  void note_bound() { kept_.fetch_add(1, std::memory_order_relaxed); }
+  /// Throws `InputError` once too many events, flags and locks are kept.
+  void require_room(const formats::Place& place) const {
+    if (kept_.load(std::memory_order_relaxed) > most_kept) refuse_room(place);
+  }
+
   void abort();
   void throw_if_aborted() const {
     if (aborted_.load(std::memory_order_relaxed)) throw RunAborted();
   }
 
  private:
+  static constexpr std::size_t most_kept = 20'000'000;
+  [[noreturn]] static void refuse_room(const formats::Place& place);
+
   struct State {
     std::size_t started = 0;
     std::set<SyncName::Key> locked;
@@ -72,7 +82,9 @@ class ProgramSync {
   std::size_t threads_;
   Guarded<State> state_;
   Condition changed_;
-  std::atomic<bool> aborted_{false};  ///< Only errors depend on it, so the search need not see it.
+  // Only errors depend on these, so the search need not see them.
+  std::atomic<bool> aborted_{false};
+  std::atomic<std::size_t> kept_{0};
 };
 
 }  // namespace dagwright::scenarios

@@ -30,6 +30,7 @@ ThreadPlayer::Tally ThreadPlayer::play() {
   walk_steps(script_.steps, indexes_, meet, [this](const Step& step) {
     platform_.checkpoint("before a step", step.number, indexes_, builder_, events_, accessors_, locks_);
     play(step);
+    performance_.sync.require_room(step.place);
   });
   tally_.time.total_ns = platform_.now() - tally_.began_ns;
 
@@ -133,7 +134,8 @@ Event ThreadPlayer::event_at(const Reference& name, std::int64_t index) const {
 }
 
 void ThreadPlayer::bind(const Reference& name, Event event) {
-  events_[name.base][name.span(indexes_).first] = event;
+  if (events_[name.base].insert_or_assign(name.span(indexes_).first, event).second)
+    performance_.sync.note_bound();
 }
 
 }  // namespace dagwright::scenarios
