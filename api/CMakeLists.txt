@@ -18,5 +18,13 @@ dagwright_ship(dagwright_dagwright dagwright::shipped_policies dagwright/catalog
 target_link_libraries(dagwright_dagwright
   PUBLIC dagwright::runtime dagwright::formats dagwright::models dagwright::rules
   PRIVATE dagwright::hw dagwright::sim fmt::fmt ${CMAKE_DL_LIBS})
-add_dependencies(dagwright_dagwright dagwright_adapters)
+add_dependencies(dagwright_dagwright dagwright_adapters dagwright-threads)
+
+# It enters programs that have no sanitizer, or an older C++ library.
+add_library(dagwright-threads MODULE src/journal/thread_preload.cpp)
+set_target_properties(dagwright-threads PROPERTIES INSTALL_RPATH "")
+target_compile_options(dagwright-threads PRIVATE -fno-exceptions -fno-sanitize=all)
+target_link_options(dagwright-threads PRIVATE -fno-sanitize=all -nostdlib++ LINKER:--no-undefined)
+dagwright_install(dagwright-threads LIBRARY DESTINATION ${adapter_folder})
+
 add_subdirectory(sycl)

@@ -43,6 +43,7 @@ dagwright_library(scenarios
   src/record/recorded_program.cpp
   src/record/recorded_storage.cpp
   src/record/recording.cpp
+  src/record/thread_lives.cpp
   src/write/folding.cpp
   src/write/naming.cpp
   src/write/step_writer.cpp)

@@ -82,7 +82,7 @@ DeviceChoice DeviceChoice::parse(const std::string& text) {
   const std::size_t colon = text.find(':');
   DeviceChoice choice{text.substr(0, colon)};
   const std::vector<std::string> kinds = device_kinds();
-  if (std::ranges::find(kinds, choice.kind) == kinds.end()) {
+  if (!std::ranges::contains(kinds, choice.kind)) {
     throw InputError(formats::unknown("device", choice.kind, kinds));
   }
   if (colon != std::string::npos) {
@@ -124,6 +124,11 @@ std::vector<DeviceListing> list_devices() {
     }
   }
   return listings;
+}
+
+std::optional<std::string> thread_library() {
+  const std::filesystem::path library = on_search_path("libdagwright-threads.so");
+  return library.has_parent_path() ? std::optional(absolute(library).string()) : std::nullopt;
 }
 
 }  // namespace dagwright

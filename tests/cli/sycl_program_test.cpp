@@ -1,3 +1,5 @@
+#include <chrono>
+
 #include "command_line.hpp"
 
 namespace dagwright::test {
@@ -65,7 +67,7 @@ TEST_F(Record, KeepsKernelNamesTimesAndHostGaps) {
 }
 
 TEST_F(Record, WorksOnAProgramThatDeadlocksItself) {
-  for (const char* const name : {"self-deadlock", "task-waits-for-itself"}) {
+  for (const char* const name : {"self-deadlock", "task-waits-for-itself", "joins-while-holding"}) {
     EXPECT_EQ(record(name).code, 1);
     EXPECT_EQ(first_finding().at("kind"), "program-deadlock");
   }
@@ -94,6 +96,41 @@ TEST_F(Record, PassesEventsBetweenThreads) {
   ASSERT_EQ(record("two-threads").code, 0);
   EXPECT_THAT(contents("app.yaml"), HasSubstr("receive"));
   EXPECT_EQ(dagwright("check app.yaml").code, 0);
+}
+
+TEST_F(Record, SeesThreadsStartAndBeJoined) {
+  const Reply reply = record("fork-join");
+  ASSERT_EQ(reply.code, 0);
+  EXPECT_THAT(reply.out, Not(HasSubstr("begin at once")));
+  EXPECT_EQ(dagwright("check app.yaml --json").json().at("verdict"), "proved");
+}
+
+TEST_F(Record, TakesNoOrderFromAThreadThatOnlyHappenedToEndFirst) {
+  ASSERT_EQ(record("late-join").code, 0);
+  EXPECT_EQ(first_finding().at("kind"), "program-race");
+}
+
+TEST_F(Record, FoldsThreadsThatComeAndGo) {
+  const nlohmann::json summary = record("many-forks", "--json").json();
+  EXPECT_EQ(summary.at("commands"), 4001);
+  EXPECT_LT(summary.at("threads"), 10);
+  EXPECT_THAT(contents("app.yaml"), HasSubstr("repeat:"));
+  EXPECT_EQ(dagwright("run app.yaml --json").json().at("commands"), 4001);
+}
+
+TEST_F(Record, CountsTheTimeOfAJoinedThreadOnce) {
+  const auto began = std::chrono::steady_clock::now();
+  ASSERT_EQ(record("slow-threads").code, 0);
+  const std::chrono::nanoseconds whole_command = std::chrono::steady_clock::now() - began;
+  const nlohmann::json elapsed_ns = dagwright("run app.yaml --json").json().at("elapsed_ns");
+  EXPECT_GE(elapsed_ns, 90'000'000);
+  EXPECT_LE(elapsed_ns, whole_command.count());
+}
+
+TEST_F(Record, SaysWhenItCouldNotSeeThreadsStart) {
+  const Reply reply =
+      dagwright(fmt::format("record -o app.yaml -- env -u LD_PRELOAD '{}' fork-join", SYCL_PROGRAMS_PATH));
+  EXPECT_THAT(reply.out, HasSubstr("begin at once"));
 }
 
 TEST_F(Record, WorksOnTheNativeApiOnADeviceAndInTheSimulator) {

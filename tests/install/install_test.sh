@@ -78,6 +78,8 @@ TheCommandFindsItsAdaptersAndLdLibraryPathComesFirst() {
   expect 'carried/libdagwright-opencl.so is of release 0.0.1' \
     "$(LD_LIBRARY_PATH=$scratch/carried dagwright run chain --on opencl 2>&1 || true)"
 
+  expect 'libdagwright-threads.so' "$(./link record -o none.yaml -- cat /proc/self/maps 2>&1 || true)"
+
   rm -r "$prefix"/lib*/dagwright
   expect 'adapter itself was not found' "$(dagwright run chain --on opencl 2>&1 || true)"
 }

@@ -67,6 +67,45 @@ void two_threads() {
   const sycl::host_accessor last(buffer);
 }
 
+/// Only the starting and joining of threads orders the fills. The outer thread makes no call itself.
+void fork_join(int rounds, bool joins_in_time) {
+  sycl::queue queue;
+  int* const memory = sycl::malloc_device<int>(1, queue);
+  const auto fill = [&] { queue.memset(memory, 0, sizeof *memory).wait(); };
+  for (int round = 0; round < rounds; ++round) {
+    fill();
+    std::thread outer([&] { std::async(std::launch::async, fill).get(); });
+    if (!joins_in_time) {
+      std::this_thread::sleep_for(milliseconds(50));
+      fill();
+    }
+    outer.join();
+  }
+  fill();
+}
+
+void joins_while_holding() {
+  sycl::queue queue;
+  sycl::buffer<int> buffer(1);
+  const sycl::host_accessor held(buffer);
+  std::thread([&] { touch(queue, buffer).wait(); }).join();
+}
+
+/// One thread sleeps and then calls the runtime, and the next only sleeps.
+void slow_threads() {
+  sycl::queue queue;
+  sycl::buffer<int> buffer(1);
+  touch(queue, buffer).wait();
+  const auto sleep = [] { std::this_thread::sleep_for(milliseconds(30)); };
+  std::thread([&] {
+    sleep();
+    touch(queue, buffer).wait();
+    sleep();
+  }).join();
+  std::thread(sleep).join();
+  touch(queue, buffer).wait();
+}
+
 void task_waits_for_itself() {
   sycl::queue queue;
   queue.submit([&](sycl::handler& group) { group.host_task([&] { queue.wait(); }); });
@@ -132,6 +171,11 @@ int main(int count, char** words) try {
                                                    {"task-waits-for-itself", task_waits_for_itself},
                                                    {"subtly-ordered", subtly_ordered},
                                                    {"two-threads", two_threads},
+                                                   {"fork-join", [] { fork_join(2, true); }},
+                                                   {"many-forks", [] { fork_join(2000, true); }},
+                                                   {"late-join", [] { fork_join(1, false); }},
+                                                   {"joins-while-holding", joins_while_holding},
+                                                   {"slow-threads", slow_threads},
                                                    {"unhandled", unhandled},
                                                    {"no-wait", no_wait},
                                                    {"wants-gpu", wants_gpu},

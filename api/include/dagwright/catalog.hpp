@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -35,5 +36,9 @@ struct DeviceListing {
 };
 
 std::vector<DeviceListing> list_devices();
+
+/// The path of the library that lets a recording see threads start and be joined, if it is found. It is
+/// looked for as an adapter is.
+std::optional<std::string> thread_library();
 
 }  // namespace dagwright

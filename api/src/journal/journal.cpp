@@ -1,7 +1,11 @@
 #include "journal.hpp"
 
+#include <dlfcn.h>
+
 #include <chrono>
 #include <cstdlib>
+#include <ranges>
+#include <vector>
 
 #include "../watchdog/process_threads.hpp"
 #include "dagwright/scheduling/buffer_storage.hpp"
@@ -26,12 +30,15 @@ void Journal::begin(const World& world, bool simulated) {
   begun_at_ns_ = world.platform.now();
   write(journal::Opened{world.driver.traits().devices, world.shared_context, simulated});
   if (simulated) return;
+  newest_event_ = static_cast<decltype(newest_event_)>(dlsym(RTLD_DEFAULT, newest_thread_event_symbol));
+  if (newest_event_ != nullptr) last_event_added_ = *newest_event_;
   const ServiceThreadScope not_the_programs;
   patrol_ = std::thread([this] { patrol(); });
 }
 
 void Journal::note_hang() {
   const std::scoped_lock lock(mutex_);
+  add_thread_events();
   file_.add(journal::Hung{});
   file_.commit();
 }
@@ -49,6 +56,7 @@ void Journal::patrol() {
   for (;;) {
     std::unique_lock lock(mutex_);
     if (stop_wanted_.wait_for(lock, between_looks, [&] { return stopping_; })) return;
+    add_thread_events();
     read_timings(true);
     if (!issued_.empty()) sleep.restart();
     lock.unlock();
@@ -69,14 +77,50 @@ void Journal::stop_patrol() {
   if (patrol_.joinable()) patrol_.join();
 }
 
-Journal::Thread& Journal::own() {
-  Thread newcomer{static_cast<std::uint32_t>(threads_.size()), begun_at_ns_};
-  return threads_.try_emplace(world_->platform.current_thread(), std::move(newcomer)).first->second;
+void Journal::Thread::work_until(Nanoseconds time_ns) {
+  if (time_ns > left_at_ns) work_ns += time_ns - std::exchange(left_at_ns, time_ns);
 }
 
-void Journal::count_work(Thread& thread) {
-  const Nanoseconds now_ns = world_->platform.now();
-  thread.work_ns += now_ns - std::exchange(thread.left_at_ns, now_ns);
+Journal::Thread& Journal::thread_with(ThreadId id) {
+  Thread newcomer{static_cast<std::uint32_t>(threads_.size()), begun_at_ns_};
+  return threads_.try_emplace(id, std::move(newcomer)).first->second;
+}
+
+Journal::Thread& Journal::own() {
+  add_thread_events();
+  return thread_with(world_->platform.current_thread());
+}
+
+void Journal::add_thread_events() {
+  if (newest_event_ == nullptr) return;
+  std::vector<const ThreadEvent*> events;
+  for (const ThreadEvent* event = *newest_event_; event != last_event_added_; event = event->earlier)
+    events.push_back(event);
+  if (events.empty()) return;
+  last_event_added_ = events.front();
+  for (const ThreadEvent* const event : std::views::reverse(events)) add(*event);
+  file_.commit();
+}
+
+void Journal::add(const ThreadEvent& event) {
+  using Kind = ThreadEvent::Kind;
+  Thread& thread = thread_with(ThreadId{event.thread});
+  const bool is_placed = thread.calls_open == 0 && !thread.tidies_up &&
+                         (thread.task == CommandId::none || thread.task_has_steps);
+  journal::Part part;
+  if (event.kind == Kind::started) {
+    Thread& started = thread_with(ThreadId{event.other});
+    started = {started.number, event.steady_ns};
+    part = journal::Started{started.number, is_placed};
+  } else if (!is_placed) {
+    return;
+  } else if (event.kind == Kind::joining) {
+    part = journal::Joining{thread_with(ThreadId{event.other}).number};
+  } else {
+    part = event.kind == Kind::joined ? journal::Part(journal::Joined{}) : journal::Exited{};
+  }
+  if (is_placed) thread.work_until(event.steady_ns);
+  file_.add(part, thread.number, is_placed ? std::exchange(thread.work_ns, 0) : 0);
 }
 
 void Journal::add_step(const journal::Part& part) {
@@ -161,7 +205,9 @@ Stopwatch* Journal::stopwatch_for(const Command& command, DeviceId device) {
   count_work(thread);
   DeviceTimer& timer = timers_.try_emplace(device, *world_, device).first->second;
   lock.unlock();
-  thread.next_timing = timer.make_stopwatch();
+  Timing timing = timer.make_stopwatch();
+  lock.lock();
+  thread.next_timing = std::move(timing);
   thread.left_at_ns = world_->platform.now();
   return thread.next_timing.get();
 }
@@ -237,7 +283,9 @@ void Journal::finished(CommandId command) {
 void Journal::blocked(ThreadId thread, const Wait& wait) {
   ForwardingObserver::blocked(thread, wait);
   const std::scoped_lock lock(mutex_);
-  count_work(own());
+  Thread& caller = own();
+  count_work(caller);
+  ++caller.calls_open;
   if (is_meant_to_block(wait.kind) && wait.kind != Wait::Kind::accessor && !is_programs_own(wait.kind))
     add_step(journal::Waited{wait.kind, wait.object, place_of(wait.origin)});
 }
@@ -246,7 +294,9 @@ void Journal::unblocked(ThreadId thread) {
   ForwardingObserver::unblocked(thread);
   const std::scoped_lock lock(mutex_);
   read_timings(false);
-  own().left_at_ns = world_->platform.now();
+  Thread& caller = own();
+  --caller.calls_open;
+  caller.left_at_ns = world_->platform.now();
 }
 
 void Journal::runtime_ending() {

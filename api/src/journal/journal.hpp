@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <map>
@@ -11,6 +12,7 @@
 #include "../device_timer.hpp"
 #include "../forwarding_observer.hpp"
 #include "journal_file.hpp"
+#include "thread_event.hpp"
 
 namespace dagwright {
 
@@ -56,11 +58,14 @@ class Journal final : public ForwardingObserver {
     std::uint32_t number = 0;
     Nanoseconds left_at_ns = 0;  ///< When it last left the runtime.
     Nanoseconds work_ns = 0;
+    int calls_open = 0;  ///< How deep it is inside the runtime.
     bool tidies_up = false;
     CommandId task = CommandId::none;  ///< That it runs.
     bool task_has_steps = false;
     Timing next_timing{};
     std::set<CommandId> queried{};
+
+    void work_until(Nanoseconds time_ns);
   };
 
   void write(const rules::journal::Part& part);
@@ -68,8 +73,12 @@ class Journal final : public ForwardingObserver {
   void stop_patrol();
 
   // These need the mutex.
+  Thread& thread_with(ThreadId id);
+  /// First writes what threads have done meanwhile, which may include starting this one.
   Thread& own();
-  void count_work(Thread& thread);
+  void add_thread_events();
+  void add(const ThreadEvent& event);
+  void count_work(Thread& thread) { thread.work_until(world_->platform.now()); }
   void add_step(const rules::journal::Part& part);
   std::uint32_t place_of(Origin origin);
   /// Stops at the first that has not ended, unless `all`.
@@ -81,6 +90,8 @@ class Journal final : public ForwardingObserver {
   bool simulated_ = false;
   Nanoseconds begun_at_ns_ = 0;
   std::map<ThreadId, Thread> threads_;
+  const std::atomic<const ThreadEvent*>* newest_event_ = nullptr;  ///< Null if threads cannot be seen.
+  const ThreadEvent* last_event_added_ = nullptr;
   std::map<QueueId, DeviceId> devices_;
   std::map<DeviceId, DeviceTimer> timers_;
   std::unordered_map<CommandId, Timing> unissued_;

@@ -148,7 +148,8 @@ void StepReader::read_subject(Step& step, const Node& node, const Node& value) {
       break;
     case StepKind::send:
     case StepKind::receive:
-      step.subject = event(value, step.kind == StepKind::receive);
+      step.subject =
+          event(value, step.kind == StepKind::receive || value.text("an event's name") == no_event_name);
       step.other = shared_name(node.require("via", "passing an event"), "channel");
       break;
     case StepKind::work:
@@ -170,7 +171,7 @@ void StepReader::read_loop(Step& step, const Node& node, const Node& rounds) {
     index = named->text("index");
     if (!formats::is_identifier(index))
       fail(named->place(), quoted(index) + " cannot be an index's name: use letters, digits and '_'");
-    if (scope_.params.contains(index) || std::ranges::find(scope_.indexes, index) != scope_.indexes.end()) {
+    if (scope_.params.contains(index) || std::ranges::contains(scope_.indexes, index)) {
       fail(named->place(), quoted(index) + " already names a param or the index of an outer loop");
     }
   }

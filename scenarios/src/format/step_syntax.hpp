@@ -6,6 +6,9 @@
 
 namespace dagwright::scenarios {
 
+/// A `send` may pass this without binding it, and is then only a signal.
+inline constexpr std::string_view no_event_name = "nothing";
+
 struct RecognisedStep {
   StepKind kind;  ///< `wait` is `wait_event` until its name has been looked up.
   const formats::Node& value;

@@ -18,7 +18,8 @@ std::string word_for(AccessMode mode) { return mode_names().at(index_of(mode) - 
 
 }  // namespace
 
-RecordedProgram::RecordedProgram(const std::string& journal_path, const formats::Place& program) {
+RecordedProgram::RecordedProgram(const std::string& journal_path, const formats::Place& program)
+    : lives_(read_thread_lives(journal_path, program)) {
   read_journal(journal_path, program, texts_, [&](const journal::Header& header, const journal::Part& part) {
     thread_ = header.thread;
     unwritten_work_ns_[thread_] += header.work_ns;
@@ -33,11 +34,12 @@ RecordedProgram::RecordedProgram(const std::string& journal_path, const formats:
     thread_ = open_tasks_.begin()->first;
     take(journal::WithinTask{CommandId::none});
   }
+  while (!last_steps_.empty()) end_thread(last_steps_.begin()->first);
 }
 
-void RecordedProgram::add(RecordedStep step) {
-  step.work_ns = std::exchange(unwritten_work_ns_[thread_], 0);
-  threads_[thread_].push_back(std::move(step));
+void RecordedProgram::add_to(std::uint32_t thread, RecordedStep step) {
+  step.work_ns = std::exchange(unwritten_work_ns_[thread], 0);
+  threads_[thread].push_back(std::move(step));
 }
 
 void RecordedProgram::add_about(const std::string& keys, CommandId subject, std::uint32_t place) {
@@ -49,8 +51,7 @@ bool RecordedProgram::bring(CommandId id) {
   if (found == commands_.end()) return false;
   Command& command = found->second;
   const auto [owner, step] = command.position;
-  if (owner == thread_ || std::count(command.sent_to.begin(), command.sent_to.end(), thread_) != 0)
-    return true;
+  if (owner == thread_ || std::ranges::contains(command.sent_to, thread_)) return true;
   command.sent_to.push_back(thread_);
   const std::string channel = fmt::format("via: handover({})", handovers_++);
   threads_[owner][step].then.push_back({.keys = channel + ", send: ", .subject = id});
@@ -165,11 +166,42 @@ void RecordedProgram::take(const journal::WithinTask& entry) {
   if (entry.task == CommandId::none)
     return add({.keys = fmt::format("set: task_ends({})", open_tasks_.extract(thread_).mapped())});
   const std::size_t number = open_tasks_[thread_] = handovers_++;
-  task_threads_.insert(thread_);
+  unwritten_work_ns_[thread_] = 0;
   const auto [submitter, step] = commands_.at(entry.task).position;
   threads_[submitter][step].keys +=
       fmt::format(", do: [{{set: task_begins({0})}}, {{await: task_ends({0})}}]", number);
   add({.keys = fmt::format("await: task_begins({})", number)});
+}
+
+RecordedStep RecordedProgram::await_signal(std::string_view name, std::uint32_t signaller,
+                                           std::uint32_t waiter) {
+  const std::size_t channel = channels_.try_emplace({signaller, waiter}, channels_.size()).first->second;
+  add_to(waiter, {.keys = fmt::format("receive: {}, via: {}({})", no_event_name, name, channel)});
+  return {.keys = fmt::format("send: {}, via: {}({})", no_event_name, name, channel)};
+}
+
+void RecordedProgram::end_thread(std::uint32_t thread) {
+  if (auto last = last_steps_.extract(thread)) add_to(thread, std::move(last.mapped()));
+}
+
+void RecordedProgram::take(const journal::Started& started) {
+  end_thread(started.thread);
+  unwritten_work_ns_[started.thread] = 0;
+  if (orders_steps()) add(await_signal("start", thread_, started.thread));
+}
+
+void RecordedProgram::take(const journal::Joining& joining) {
+  if (!orders_steps()) return;
+  joined_[thread_] = joining.thread;
+  last_steps_[joining.thread] = await_signal("join", joining.thread, thread_);
+}
+
+void RecordedProgram::take(const journal::Joined& /*joined*/) {
+  const auto join = joined_.extract(thread_);
+  if (!join) return;
+  end_thread(join.mapped());
+  // The wait has a step, so it was no work.
+  unwritten_work_ns_[thread_] = 0;
 }
 
 void RecordedProgram::take(const journal::Waited& wait) {
@@ -237,8 +269,7 @@ std::vector<std::string> RecordedProgram::unseen() const {
   const auto untimed = std::count_if(commands_.begin(), commands_.end(), [](const auto& command) {
     return command.second.needs_time && !command.second.time_ns;
   });
-  note(threads_.size() > 1 + task_threads_.size(),
-       "The starting and joining of threads is not seen, so all begin at once.");
+  note(lives_.unplaced > 1, "The start of some threads was not seen, so they begin at once.");
   note(storage_.has_allocations(),
        "What kernels and host tasks do with USM is not seen, so their races are not checked.");
   note(accessor_changed_thread_,

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "../write/naming.hpp"
 #include "../write/step_writer.hpp"
 #include "recorded_storage.hpp"
+#include "thread_lives.hpp"
 
 namespace dagwright::scenarios::recording {
 
@@ -74,11 +74,22 @@ class RecordedProgram {
   void take(const journal::Queried& query) { add_about("query: ", query.command, 0); }
   void take(const journal::Flushed& flush);
   void take(const journal::WithinTask& entry);
+  void take(const journal::Started& started);
+  void take(const journal::Joining& joining);
+  void take(const journal::Joined& joined);
+  void take(const journal::Exited& /*exited*/) {}
   void take(const journal::Hung& /*hung*/) { hung_ = true; }
   void take(const journal::Full& /*full*/) { is_full_ = true; }
 
-  /// To the current thread.
-  void add(RecordedStep step);
+  void add_to(std::uint32_t thread, RecordedStep step);
+  void add(RecordedStep step) { add_to(thread_, std::move(step)); }
+  /// Of the start or join that is being taken.
+  bool orders_steps() { return links_taken_ < lives_.orders.size() && lives_.orders[links_taken_++]; }
+  /// Makes `waiter` wait for a signal from `signaller`, and returns the step that gives it. Channels serve,
+  /// rather than flags, since they can be used again and so fold into loops.
+  RecordedStep await_signal(std::string_view name, std::uint32_t signaller, std::uint32_t waiter);
+  /// The thread has no more steps, so whoever joins it may go on.
+  void end_thread(std::uint32_t thread);
   void add_about(const std::string& keys, CommandId subject, std::uint32_t place);
   /// Lets the current thread name the command's event. False if it is no command of the scenario's.
   bool bring(CommandId command);
@@ -104,7 +115,11 @@ class RecordedProgram {
   std::map<RecordedStorage::Index, std::map<std::uint32_t, std::size_t>> last_uses_;
   std::map<CommandId, std::string> held_;            ///< The buffer of each accessor.
   std::map<std::uint32_t, std::size_t> open_tasks_;  ///< By thread, the number of the flags of its host task.
-  std::set<std::uint32_t> task_threads_;
+  ThreadLives lives_;
+  std::size_t links_taken_ = 0;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> channels_;  ///< By signaller and waiter.
+  std::map<std::uint32_t, std::uint32_t> joined_;     ///< By the thread that waits for it.
+  std::map<std::uint32_t, RecordedStep> last_steps_;  ///< Of the threads that are waited for.
   std::size_t handovers_ = 0;
   bool accessor_changed_thread_ = false;
   bool hung_ = false;

@@ -12,7 +12,6 @@
 #include <system_error>
 
 #include "dagwright/formats/place.hpp"
-#include "dagwright/rules/journal.hpp"
 
 namespace dagwright::studies {
 namespace {
@@ -45,13 +44,19 @@ class HeldSignals {
   sigset_t held_{};
 };
 
-pid_t start(std::vector<std::string> words, const std::string& folder, const sigset_t& mask,
+std::vector<char*> null_terminated(std::vector<std::string>& words) {
+  std::vector<char*> pointers;
+  pointers.reserve(words.size() + 1);
+  for (std::string& word : words) pointers.push_back(word.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+pid_t start(std::vector<std::string> words, const Environment& environment, const sigset_t& mask,
             bool output_to_errors) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  setenv(rules::journal::folder_variable, folder.c_str(), 1);  // NOLINT(concurrency-mt-unsafe): one thread.
+  const std::vector<char*> arguments = null_terminated(words);
+  std::vector<std::string> variables;
+  for (const auto& [name, value] : environment) variables.push_back(fmt::format("{}={}", name, value));
 
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
@@ -61,10 +66,10 @@ pid_t start(std::vector<std::string> words, const std::string& folder, const sig
   posix_spawn_file_actions_init(&actions);
   if (output_to_errors) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   pid_t child = 0;
-  const int error = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments.data(), environ);
+  const int error = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments.data(),
+                                 null_terminated(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
-  unsetenv(rules::journal::folder_variable);  // NOLINT(concurrency-mt-unsafe)
   if (error != 0)
     fail(formats::Place::named(words[0]), "cannot be run: " + std::generic_category().message(error));
   return child;
@@ -84,11 +89,21 @@ void kill_tree(pid_t process) {
 
 }  // namespace
 
-RecordedRun run_recorded(const std::vector<std::string>& command_line, const std::string& folder,
+Environment own_environment() {
+  Environment environment;
+  for (char* const* variable = environ; *variable != nullptr; ++variable) {
+    const std::string_view text = *variable;
+    if (const std::size_t equals = text.find('='); equals != std::string_view::npos)
+      environment.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return environment;
+}
+
+RecordedRun run_recorded(const std::vector<std::string>& command_line, const Environment& environment,
                          const RecordOptions& options) {
   using Clock = std::chrono::steady_clock;
   const HeldSignals signals;
-  const pid_t child = start(command_line, folder, signals.before, options.output_to_errors);
+  const pid_t child = start(command_line, environment, signals.before, options.output_to_errors);
   const Clock::time_point started_at = Clock::now();
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {

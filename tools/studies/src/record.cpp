@@ -8,8 +8,10 @@
 #include <system_error>
 
 #include "child_process.hpp"
+#include "dagwright/catalog.hpp"
 #include "dagwright/error.hpp"
 #include "dagwright/formats/place.hpp"
+#include "dagwright/rules/journal.hpp"
 
 namespace dagwright::studies {
 namespace {
@@ -32,12 +34,26 @@ class TemporaryFolder {
   std::string path;
 };
 
+/// The loader splits its list at spaces and colons, so the library goes by the name `link`.
+void preload(const std::string& library, const fs::path& link, Environment& environment) {
+  fs::create_symlink(library, link);
+  environment["LD_PRELOAD"] += ":" + link.string();
+  // GCC's AddressSanitizer otherwise refuses to come after it.
+  environment["ASAN_OPTIONS"].insert(0, "verify_asan_link_order=0:");
+}
+
 }  // namespace
 
 RecordedRun record(const std::vector<std::string>& command_line, const RecordOptions& options) {
   const TemporaryFolder folder;
-  RecordedRun result = run_recorded(command_line, folder.path, options);
-  const std::vector<fs::directory_entry> journals(fs::directory_iterator(folder.path), {});
+  const std::string journal_folder = folder.path + "/journals";
+  fs::create_directory(journal_folder);
+  Environment environment = own_environment();
+  environment[rules::journal::folder_variable] = journal_folder;
+  if (const auto library = thread_library()) preload(*library, folder.path + "/threads.so", environment);
+
+  RecordedRun result = run_recorded(command_line, environment, options);
+  const std::vector<fs::directory_entry> journals(fs::directory_iterator(journal_folder), {});
   const auto longest = std::ranges::max_element(
       journals, [](const auto& one, const auto& other) { return one.file_size() < other.file_size(); });
   if (longest != journals.end())

@@ -96,12 +96,24 @@ struct Flushed {
 struct WithinTask {
   CommandId task;
 };
+/// Another thread begins, perhaps with the number of one that has ended.
+struct Started {
+  std::uint32_t thread;
+  bool is_placed;  ///< Among the starter's steps. It is not if the runtime, or a host task with none, did it.
+};
+/// It is written as the wait begins.
+struct Joining {
+  std::uint32_t thread;
+};
+struct Joined {};
+struct Exited {};
 /// The last entry of a program that was ended because it could never go on.
 struct Hung {};
 /// The last entry of a journal that has `max_entries`.
 struct Full {};
 
 using Part = std::variant<Opened, Text, QueueMade, BufferMade, Allocated, Freed, Uses, Follows, Submitted,
-                          Timed, Released, Waited, Queried, Flushed, WithinTask, Hung, Full>;
+                          Timed, Released, Waited, Queried, Flushed, WithinTask, Started, Joining, Joined,
+                          Exited, Hung, Full>;
 
 }  // namespace dagwright::rules::journal
