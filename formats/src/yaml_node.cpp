@@ -49,7 +49,7 @@ const Node& Node::require(std::string_view key, std::string_view owner) const {
 
 void Node::allow_only(const std::vector<std::string>& keys, std::string_view owner) const {
   for (const Entry& entry : entries(owner)) {
-    if (std::ranges::find(keys, entry.name()) != keys.end()) continue;
+    if (std::ranges::contains(keys, entry.name())) continue;
     fail(entry.key->place_, fmt::format("in {}: {}", owner, unknown("key", entry.name(), keys)));
   }
 }

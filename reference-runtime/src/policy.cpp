@@ -6,7 +6,7 @@
 namespace dagwright {
 
 bool OptionSpec::accepts(std::string_view value) const {
-  if (std::ranges::find(words, value) != words.end()) return true;
+  if (std::ranges::contains(words, value)) return true;
   std::uint32_t number = 0;
   const char* const last = value.data() + value.size();
   const auto [end, status] = std::from_chars(value.data(), last, number);

@@ -144,7 +144,7 @@ bool Streams::dispatch_head(std::uint32_t hardware_queue) {
       }
       retire_head(stream);
     } else if (auto& held = streams_[item.awaited.stream].held_queues;
-               std::ranges::find(held, hardware_queue) == held.end()) {
+               !std::ranges::contains(held, hardware_queue)) {
       held.insert(std::ranges::upper_bound(held, hardware_queue), hardware_queue);
     }
     return passes;

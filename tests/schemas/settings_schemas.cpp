@@ -79,7 +79,7 @@ Json policy_schema() {
       const Json& property = own["properties"][view.key] = property_of(view, "^[0-9]+$");
       // For a file whose scheduler is chosen in another.
       Json& forms = schema["properties"][view.key]["anyOf"];
-      if (std::ranges::find(forms, property) == forms.end()) forms.push_back(property);
+      if (!std::ranges::contains(forms, property)) forms.push_back(property);
       schema["properties"][view.key].emplace("description", view.meaning);
     }
     schema["allOf"].push_back({{"if", chooses(scheduler)}, {"then", own}});

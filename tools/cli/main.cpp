@@ -15,7 +15,7 @@ namespace {
 void refuse_unknown_command(const CLI::App& app, const std::string& word) {
   std::vector<std::string> known;
   for (const CLI::App* const command : app.get_subcommands({})) known.push_back(command->get_name());
-  if (!word.starts_with('-') && std::ranges::find(known, word) == known.end()) {
+  if (!word.starts_with('-') && !std::ranges::contains(known, word)) {
     throw InputError(formats::unknown("command", word, known));
   }
 }

@@ -74,9 +74,8 @@ void Watchdog::patrol() {
 void Watchdog::look_at(Watched& watched) {
   const Watch::Glimpse earlier = std::exchange(watched.last, watched.watch.glimpse());
   std::vector<Watch::Waiter> stuck = watched.last.waiters;
-  std::erase_if(stuck, [&](const Watch::Waiter& waiter) {
-    return std::ranges::find(earlier.waiters, waiter) == earlier.waiters.end();
-  });
+  std::erase_if(stuck,
+                [&](const Watch::Waiter& waiter) { return !std::ranges::contains(earlier.waiters, waiter); });
   if (watched.last.activity != earlier.activity || stuck.empty()) {
     watched.active_at = Clock::now();
     watched.stall_told = false;

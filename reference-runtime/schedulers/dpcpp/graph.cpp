@@ -62,7 +62,7 @@ void Graph::note_issued(NodeId id, const Issued& issued) {
   QueueState& queue = queues[index_of(node.queue)];
   queue.without_native_event.erase(id);
   const NodeId barrier{queue.last.sequence};
-  if (!queue.in_order && std::count(node.backend_events.begin(), node.backend_events.end(), barrier) != 0 &&
+  if (!queue.in_order && std::ranges::contains(node.backend_events, barrier) &&
       has_native_event_or_is_complete(barrier))
     queue.barrier_followed[issued.position.lane] = barrier;
   node = {

@@ -25,7 +25,7 @@ Sketch sketch(const Graph& graph, const SharedMutex& graph_lock) {
     link(index_of(id), node.memory_edges, "memory edge");
     const auto link_events = [&, from = index_of(id), &edges = node.memory_edges](std::vector<NodeId> events,
                                                                                   const char* relation) {
-      std::erase_if(events, [&](NodeId event) { return std::ranges::find(edges, event) != edges.end(); });
+      std::erase_if(events, [&](NodeId event) { return std::ranges::contains(edges, event); });
       link(from, events, relation);
     };
     link_events(node.backend_events, "backend event");

@@ -92,7 +92,7 @@ bool Walker::passes_gate(Graph& graph, NodeId id) const {
     return true;
   std::vector<NodeId>& users = node->blocked_users;
   graph.meter.charge(Work::list_scan, users.size());
-  if (std::ranges::find(users, root_) == users.end()) users.push_back(root_);
+  if (!std::ranges::contains(users, root_)) users.push_back(root_);
   return false;
 }
 

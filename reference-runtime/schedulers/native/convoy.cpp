@@ -43,7 +43,7 @@ bool Convoy::could_delay(const Frontier& awaited) const {
 }
 
 void Convoy::note_awaited(Completion member) {
-  if (std::ranges::find(awaited_, member.sequence) == awaited_.end()) awaited_.push_back(member.sequence);
+  if (!std::ranges::contains(awaited_, member.sequence)) awaited_.push_back(member.sequence);
 }
 
 void Convoy::note_node_finished() {

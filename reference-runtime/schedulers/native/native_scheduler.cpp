@@ -237,10 +237,8 @@ Completion NativeScheduler::run_convoy() {
     for (std::span<Convoy::Member> left = leg; goes_on && !left.empty(); left = left.subspan(1)) {
       platform_.checkpoint("running a member", left);
       Convoy::Member& member = left.front();
-      run_host_task(services_, member.command, member.queue, member.body,
-                    member.arguments != Convoy::Member::no_arguments ? arguments[member.arguments] : none);
-      // What it captured is gone before anyone can see the task complete.
-      member.body = nullptr;
+      run_and_drop(services_, member.command, member.queue, member.body,
+                   member.arguments != Convoy::Member::no_arguments ? arguments[member.arguments] : none);
       platform_.checkpoint("ran a member", left);
       goes_on = cursor_.step();
     }

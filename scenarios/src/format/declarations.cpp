@@ -60,7 +60,7 @@ void read_params(const Node& root, const formats::Overrides& overrides, const Pa
     declarations.scope.params[name] = value;
   }
   for (const auto& given : overrides) {
-    if (std::ranges::find(known, given.first) == known.end()) {
+    if (!std::ranges::contains(known, given.first)) {
       fail(option_for(given.first), formats::unknown("param", given.first, known));
     }
   }

@@ -68,7 +68,7 @@ const Family* NameTable::find(std::string_view name) const {
 std::vector<std::string> NameTable::names(std::initializer_list<NameKind> kinds) const {
   std::vector<std::string> names;
   for (const auto& [name, family] : families_) {
-    if (std::ranges::find(kinds, family.kind) != kinds.end()) names.push_back(name);
+    if (std::ranges::contains(kinds, family.kind)) names.push_back(name);
   }
   return names;
 }
@@ -82,7 +82,7 @@ Reference NameTable::refer(const formats::Node& node, std::initializer_list<Name
   const Spelling spelling = find(text) != nullptr ? Spelling{text, std::nullopt} : Spelling::of(text);
   const Family* const family = find(spelling.name);
   if (family == nullptr) fail(node.place(), formats::unknown(wanted, spelling.name, names(kinds)));
-  if (std::ranges::find(kinds, family->kind) == kinds.end()) {
+  if (!std::ranges::contains(kinds, family->kind)) {
     fail(node.place(), fmt::format("{} is declared as {}, but this takes {}", quoted(spelling.name),
                                    word_for(family->kind), wanted));
   }

@@ -32,10 +32,10 @@ bool is_launch_arrow(const ChromeEvent& event) {
 
 /// From names such as "Memcpy HtoD (Pageable -> Device)" and "CopyDeviceToHost".
 void read_direction(std::string_view name, TracedOperation& copy) {
-  const MemoryKind host = contains(name, "Pageable") ? MemoryKind::pageable : MemoryKind::pinned;
-  if (contains(name, "Hto") || contains(name, "HostTo")) copy.from = host;
-  if (contains(name, "toH") || contains(name, "ToHost")) copy.to = host;
-  copy.between_devices = contains(name, "PtoP");
+  const MemoryKind host = name.contains("Pageable") ? MemoryKind::pageable : MemoryKind::pinned;
+  if (name.contains("Hto") || name.contains("HostTo")) copy.from = host;
+  if (name.contains("toH") || name.contains("ToHost")) copy.to = host;
+  copy.between_devices = name.contains("PtoP");
 }
 
 /// A stream that does not apply is -1, which some versions print unsigned.

@@ -31,7 +31,7 @@ CallKind kind_of(std::string_view function) {
       {"Free", CallKind::free},
   });
   const auto* const found =
-      std::ranges::find_if(by_part, [&](const auto& rule) { return contains(function, rule.first); });
+      std::ranges::find_if(by_part, [&](const auto& rule) { return function.contains(rule.first); });
   return found != by_part.end() ? found->second : CallKind::other;
 }
 

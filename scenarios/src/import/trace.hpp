@@ -113,8 +113,6 @@ class Trace {
 /// Time stamps are within this of zero, so that their differences cannot overflow.
 inline constexpr Nanoseconds max_time_stamp_ns = 4'000'000'000'000'000'000;
 
-inline bool contains(std::string_view text, std::string_view part) { return text.contains(part); }
-
 Trace read_pytorch_trace(const std::string& path, std::string text);
 Trace read_nsight_export(const std::string& path);
 

@@ -187,7 +187,7 @@ KernelDefinition define_data_kernel(std::size_t number, std::size_t words,
     if (!eliminated) parameters += fmt::format(", u64 extra_{}", mask.size());
     mask.push_back(eliminated);
   }
-  if (std::ranges::find(mask, true) != mask.end()) kernel.argument_mask = encode_argument_mask(mask);
+  if (std::ranges::contains(mask, true)) kernel.argument_mask = encode_argument_mask(mask);
   const std::string text =
       shared_functions +
       fmt::format(kernel_template, fmt::arg("name", kernel.name), fmt::arg("words", words),

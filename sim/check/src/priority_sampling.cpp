@@ -32,8 +32,7 @@ class PrioritySampling final : public Series {
     const auto mover = std::ranges::max_element(steps, [&](Action one, Action other) {
       return priority_of(one.subject) < priority_of(other.subject);
     });
-    if (std::ranges::find(change_steps_, steps_++) != change_steps_.end())
-      priorities_[mover->subject] = --lowest_;
+    if (std::ranges::contains(change_steps_, steps_++)) priorities_[mover->subject] = --lowest_;
     return static_cast<std::size_t>(mover - steps.begin());
   }
 

@@ -70,7 +70,7 @@ class ScenarioCheck {
     }
 
     const std::array parts{result_.program, result_.runtime.value_or(Verdict::proved)};
-    const auto any_is = [&](Verdict verdict) { return std::ranges::find(parts, verdict) != parts.end(); };
+    const auto any_is = [&](Verdict verdict) { return std::ranges::contains(parts, verdict); };
     result_.verdict = any_is(Verdict::faulty)         ? Verdict::faulty
                       : any_is(Verdict::inconclusive) ? Verdict::inconclusive
                                                       : Verdict::proved;

@@ -75,12 +75,15 @@ inline void run_host_task(const Services& services, CommandId command, QueueId q
   run_host_task(services, command, queue, task.body, task.arguments);
 }
 
-/// The same for a job's `task`, if it has one. What the body captured is gone before anyone can see the task
-/// complete.
+/// The same, if there is a body. What it captured is gone before anyone can see the task complete.
+inline void run_and_drop(const Services& services, CommandId command, QueueId queue, HostFunction& body,
+                         const Arguments& arguments) {
+  if (body) run_host_task(services, command, queue, body, arguments);
+  body = nullptr;
+}
 template <class Job>
 void run_and_drop(const Services& services, Job& job) {
-  if (job.task.body) run_host_task(services, job.command, job.queue, job.task);
-  job.task.body = nullptr;
+  run_and_drop(services, job.command, job.queue, job.task.body, job.task.arguments);
 }
 
 }  // namespace dagwright
