@@ -10,6 +10,7 @@ dagwright_library(sycl
   src/host_groups.cpp
   src/host_pool.cpp
   src/kernel_record.cpp
+  src/mutex_scope.cpp
   src/profile.cpp
   src/queue.cpp
   src/queue_pool.cpp

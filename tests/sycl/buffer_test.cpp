@@ -1,4 +1,5 @@
 #include <list>
+#include <mutex>
 #include <numeric>
 #include <unordered_set>
 
@@ -31,6 +32,48 @@ SYCL_TEST(SyclBuffer, LeavesConstDataAndIteratorsAlone) {
   }
   EXPECT_EQ(data, (Ints{1, 2, 3}));
   EXPECT_EQ(listed.front(), 4);
+}
+
+SYCL_TEST(SyclBuffer, SharesItsHostDataUnderAMutex) {
+  using sycl::property::buffer::use_mutex;
+  std::mutex mutex;
+  Ints data{1, 2};
+  Ints last;
+  {
+    sycl::buffer buffer(data, {use_mutex(mutex)});
+    sycl::buffer second(buffer, sycl::id(1), sycl::range(1));
+    EXPECT_EQ(second.get_property<use_mutex>().get_mutex_ptr(), &mutex);
+    buffer.set_final_data(std::back_inserter(last));
+    for (int round = 1; round <= 20; ++round) {
+      std::unique_lock lock(mutex);
+      sycl::event added = add_to_each(queue, round % 2 == 0 ? second : buffer, 10);
+      // The command cannot start before this is done.
+      data = {round, round};
+      lock.unlock();
+      added.wait();
+      lock.lock();
+      EXPECT_EQ(data, (Ints{round % 2 == 0 ? round : round + 10, round + 10}));
+    }
+    const std::scoped_lock lock(mutex);
+    data[0] = 7;
+  }
+  EXPECT_EQ(last, (Ints{7, 30}));
+}
+
+SYCL_TEST(SyclBuffer, MayShareItsMutexWithAnotherOfTheSameCommand) {
+  std::mutex mutex;
+  int from = 5;
+  int to = 0;
+  const sycl::property_list shared{sycl::property::buffer::use_mutex(mutex)};
+  sycl::buffer source(&from, sycl::range(1), shared);
+  sycl::buffer target(&to, sycl::range(1), shared);
+  queue
+      .submit([&](sycl::handler& group) {
+        group.copy(sycl::accessor(source, group, sycl::read_only), sycl::accessor(target, group));
+      })
+      .wait();
+  const std::scoped_lock lock(mutex);
+  EXPECT_EQ(to, 5);
 }
 
 SYCL_TEST(SyclBuffer, SendsItsContentsWhereItIsLastTold) {
@@ -95,11 +138,12 @@ SYCL_TEST(SyclBuffer, MayBeEmptyButNotTooLargeToCount) {
   EXPECT_EQ(code_of([&] { add_to_each(queue, huge, 1); }), errc::memory_allocation);
 }
 
-SYCL_TEST(SyclBuffer, IsUsableOnlyInTheContextThatItIsBoundTo) {
+SYCL_TEST(SyclBuffer, RemembersTheContextThatItIsBoundTo) {
   const sycl::context other;
   sycl::buffer<int> bound(1, sycl::property::buffer::context_bound(other));
   EXPECT_EQ(bound.get_property<sycl::property::buffer::context_bound>().get_context(), other);
-  EXPECT_EQ(code_of([&] { add_to_each(queue, bound, 1); }), errc::invalid);
+  // The Khronos conformance tests use it elsewhere too.
+  EXPECT_EQ(code_of([&] { add_to_each(queue, bound, 1); }), errc::success);
   sycl::queue in_other(other, sycl::device());
   EXPECT_EQ(code_of([&] { add_to_each(in_other, bound, 1); }), errc::success);
 }

@@ -57,6 +57,12 @@ class SharedStorage : public std::enable_shared_from_this<SharedStorage> {
   SharedStorage(size_t bytes, host_data data, property_list list, origin where)
       : properties(std::move(list)), ending{std::nullopt, std::move(data), to_runtime(where)} {
     if (bytes != 0) ending.buffer = Session::get().runtime().make_buffer(bytes, ending.data.address);
+    using property::buffer::use_mutex;
+    if (properties.has_property<use_mutex>() && ending.data.given_as != host_data::terms::copied) {
+      program_mutex = properties.get_property<use_mutex>().get_mutex_ptr();
+      // The program may write at any time.
+      was_written = true;
+    }
   }
   SharedStorage(const SharedStorage&) = delete;
   SharedStorage& operator=(const SharedStorage&) = delete;
@@ -64,6 +70,7 @@ class SharedStorage : public std::enable_shared_from_this<SharedStorage> {
 
   const property_list properties;
   Ending ending;
+  std::mutex* program_mutex = nullptr;
   std::atomic<bool> was_used = false;
   std::atomic<bool> was_written = false;
   std::mutex mutex;
@@ -78,7 +85,8 @@ SharedStorage::~SharedStorage() {
                                 (data.given_as != terms::shared || data.owner.use_count() > 1);
   ending.has_final_data |= !program_has_data || data.given_as == terms::read_only;
   ending.writes_back &= was_written.load();
-  const bool must_block = program_has_data || (ending.writes_back && ending.receive);
+  const bool must_block =
+      program_has_data || program_mutex != nullptr || (ending.writes_back && ending.receive);
   const size_t bytes = ending.buffer->size();
   end_buffer(bytes, must_block || !was_used, std::move(ending));
 }
@@ -113,6 +121,10 @@ dagwright::Access buffer_state::use(bool reads, bool writes) const {
   if (writes) storage->was_written.store(true, std::memory_order_relaxed);
   return range->access(!writes ? AccessMode::read : reads ? AccessMode::read_write : AccessMode::write);
 }
+
+const dagwright::Buffer& buffer_state::whole() const { return *storage->ending.buffer; }
+
+std::mutex* buffer_state::program_mutex() const { return storage->program_mutex; }
 
 size_t bytes_of(const size_t* extent, int dimensions, size_t element_bytes) {
   size_t bytes = element_bytes;

@@ -22,6 +22,10 @@ class buffer_state : public std::enable_shared_from_this<buffer_state> {
   std::shared_ptr<buffer_state> share();
   /// Notes that a command or host accessor is about to use it.
   dagwright::Access use(bool reads, bool writes) const;
+  /// With the rest of its storage. It must not be empty.
+  const dagwright::Buffer& whole() const;
+  /// Null unless the program shares host data with it under `use_mutex`.
+  std::mutex* program_mutex() const;
 
   std::shared_ptr<SharedStorage> storage;     ///< Owns nothing if the storage owns this.
   std::optional<dagwright::SubBuffer> range;  ///< Nothing if the buffer is empty.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "failure.hpp"
+#include "mutex_scope.hpp"
 #include "profile.hpp"
 #include "session.hpp"
 #include "usm.hpp"
@@ -44,10 +45,6 @@ command_draft::Requirement& command_draft::requirement_for(buffer_state& buffer)
   for (Requirement& known : requirements_) {
     if (known.buffer.get() == &buffer) return known;
   }
-  using property::buffer::context_bound;
-  const property_list& list = properties_of(buffer);
-  if (list.has_property<context_bound>() && list.get_property<context_bound>().get_context() != queue_.owner)
-    fail(errc::invalid, "the buffer is bound to another context than the queue's");
   return requirements_.emplace_back(Requirement{buffer.share()});
 }
 
@@ -146,6 +143,12 @@ void command_draft::declare_requirements(CommandGroup& command) const {
 
 dagwright::Event command_draft::submit_timed(CommandGroup& command) {
   declare_requirements(command);
+  MutexScope mutexes(to_runtime(where_));
+  for (const Requirement& required : requirements_) {
+    if (std::mutex* const mutex = required.buffer->program_mutex();
+        mutex != nullptr && required.buffer->range)
+      mutexes.guard(required.buffer->whole(), *mutex, dependencies_);
+  }
   if (work_) ++Session::get().host_tasks_pending;
   const bool is_timed = profile_ && kind_ != Kind::host_task;
   if (is_timed) command.time_with(profile_->stopwatch());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "sycl/scheduling/exception.hpp"
 
 namespace sycl {
@@ -44,6 +46,15 @@ class context_bound : public detail::flag<detail::property_of::buffer, 4> {
  private:
   std::shared_ptr<detail::context_state> state_;
 };
+
+class use_mutex : public detail::flag<detail::property_of::buffer, 8> {
+ public:
+  use_mutex(std::mutex& shared) : mutex_(&shared) {}
+  std::mutex* get_mutex_ptr() const { return mutex_; }
+
+ private:
+  std::mutex* mutex_;
+};
 }  // namespace buffer
 }  // namespace property
 
@@ -86,19 +97,21 @@ class property_list {
     if (!has_property<Property>()) detail::fail(errc::invalid, "the object was not given that property");
     if constexpr (std::is_empty_v<Property>) {
       return {};
+    } else if constexpr (std::is_same_v<Property, property::buffer::use_mutex>) {
+      return *mutex_;
     } else {
       return Property(context_);
     }
   }
 
  private:
-  template <class Property>
-  void keep(const Property& given) {
-    if constexpr (!std::is_empty_v<Property>) context_ = given.state({});
-  }
+  void keep(const auto& /*flag*/) {}
+  void keep(const property::buffer::context_bound& given) { context_ = given.state({}); }
+  void keep(const property::buffer::use_mutex& given) { mutex_ = given.get_mutex_ptr(); }
 
   unsigned bits_ = 0;
   std::shared_ptr<detail::context_state> context_;
+  std::mutex* mutex_ = nullptr;
 };
 
 namespace detail {
