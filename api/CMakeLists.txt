@@ -23,7 +23,8 @@ add_dependencies(dagwright_dagwright dagwright_adapters dagwright-threads)
 # It enters programs that have no sanitizer, or an older C++ library.
 add_library(dagwright-threads MODULE src/journal/thread_preload.cpp)
 set_target_properties(dagwright-threads PROPERTIES INSTALL_RPATH "")
-target_compile_options(dagwright-threads PRIVATE -fno-exceptions -fno-sanitize=all)
+target_compile_options(dagwright-threads PRIVATE -fno-exceptions -fno-sanitize=all
+                       -U_GLIBCXX_DEBUG -U_GLIBCXX_ASSERTIONS -D_GLIBCXX_NO_ASSERTIONS)
 target_link_options(dagwright-threads PRIVATE -fno-sanitize=all -nostdlib++ LINKER:--no-undefined)
 dagwright_install(dagwright-threads LIBRARY DESTINATION ${adapter_folder})
 
